@@ -1,0 +1,12 @@
+import type { Shape } from '../core/context.js';
+import type { AlgorithmChoice } from './plan.js';
+
+/** The named method that `auto` runs. docs/algorithms.md has the measurements behind it. */
+export function chooseMethod({ dimension, budget, batched }: Shape): AlgorithmChoice {
+  // Past this size a swarm takes gigabytes.
+  if (dimension > 100_000) return { name: 'mts-ls1' };
+  // The other two have only one or two points ready at a time.
+  if (batched) return { name: 'rblso' };
+  if (dimension <= 20) return { name: 'aco' };
+  return { name: budget < 200 * dimension ? 'mts-ls1' : 'rblso' };
+}

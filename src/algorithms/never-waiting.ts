@@ -1,0 +1,86 @@
+import type { Algorithm, Proposal } from '../core/algorithm.js';
+import type { Context, Handle } from '../core/context.js';
+import { compareOutcomes, copyOutcome, failedOutcome, type Outcome } from '../core/outcome.js';
+import { createRows } from '../parts/population.js';
+import { createSlots, freeSlot, type Slots, takeSlot } from '../parts/slots.js';
+import { changeSome } from '../parts/sparse.js';
+
+interface State {
+  readonly inner: unknown;
+  /** Where the inner method keeps each point that it proposed, by id. */
+  readonly proposed: Handle[];
+  /** The points proposed while it waited. */
+  readonly spare: Slots;
+  readonly best: Handle;
+  bestOutcome: Outcome;
+}
+
+function remember(state: State, point: Handle, outcome: Outcome, context: Context): void {
+  if (compareOutcomes(outcome, state.bestOutcome) >= 0) return;
+  context.kernels.copy(state.best, point, context.box.rowBytes);
+  state.bestOutcome = copyOutcome(outcome);
+}
+
+/** The best point with about two variables moved, or a uniform point while there is no best. */
+function sampleNearBest(point: Handle, { best, bestOutcome }: State, context: Context): void {
+  const { kernels, box } = context;
+  if (bestOutcome.values[0] === Number.POSITIVE_INFINITY) {
+    kernels.sampleUniform(point, box.handle);
+    return;
+  }
+  kernels.copy(point, best, box.rowBytes);
+  // From 0.3 down to 0.0003 of the range, evenly in the logarithm.
+  const reach = 0.3 * kernels.exp(-7 * kernels.uniform());
+  const move = (j: number, x: number) => {
+    const step = reach * kernels.normal() * (box.upper[j] - box.lower[j]);
+    // Turned back at a bound, since clamping could give one point twice.
+    return x + step < box.lower[j] || x + step > box.upper[j] ? x - step : x + step;
+  };
+  changeSome(point, 1 / box.dimension, move, context);
+}
+
+/**
+ * The same method, but while it waits for results, points near the best are proposed in its
+ * stead, and it adopts their outcomes. Its own proposals get even ids, and those get odd ones.
+ */
+export function neverWaiting(method: Algorithm): Algorithm<unknown, State> {
+  return {
+    ...method,
+
+    start: (settings, context) => ({
+      inner: method.start(settings, context),
+      proposed: [],
+      spare: createSlots(),
+      best: createRows(1, context).start,
+      bestOutcome: failedOutcome(context.objectives),
+    }),
+
+    propose(state, max, context) {
+      const proposals: Proposal[] = [];
+      for (const { id, point } of method.propose(state.inner, max, context)) {
+        state.proposed[id] = point;
+        proposals.push({ id: 2 * id, point });
+      }
+      if (proposals.length > 0) return proposals;
+      const slot = takeSlot(state.spare, context);
+      sampleNearBest(state.spare.points[slot], state, context);
+      return [{ id: 2 * slot + 1, point: state.spare.points[slot] }];
+    },
+
+    observe(state, id, outcome, context) {
+      const index = id >>> 1;
+      if (id % 2 === 0) {
+        remember(state, state.proposed[index], outcome, context);
+        method.observe(state.inner, index, outcome, context);
+      } else {
+        this.adopt(state, state.spare.points[index], outcome, context);
+        freeSlot(state.spare, index);
+      }
+    },
+
+    adopt(state, point, outcome, context) {
+      remember(state, point, outcome, context);
+      method.adopt(state.inner, point, outcome, context);
+    },
+  };
+}

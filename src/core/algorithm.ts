@@ -1,0 +1,45 @@
+import type { Context, Handle } from './context.js';
+import type { Declarations } from './options.js';
+import type { Outcome } from './outcome.js';
+
+export interface Proposal {
+  /** The method's own name for the point: not negative, and not shared by two pending points. */
+  readonly id: number;
+  /** A row inside the box. It stays as it is until its outcome has been observed. */
+  readonly point: Handle;
+}
+
+/** What users are told of a method, and what decides which problems it is offered for. */
+export interface Description<Settings> {
+  readonly name: string;
+  readonly summary: string;
+  readonly options: Declarations<Settings>;
+  /**
+   * Raise it whenever the state's layout or meaning changes. A snapshot of another revision
+   * warm-starts the method from its evaluations.
+   */
+  readonly revision: number;
+}
+
+/**
+ * The contract between a study and a method. A method never calls the objective, reads a clock
+ * or does I/O. Its state is plain data (numbers, records, arrays, typed arrays and handles), so
+ * that a snapshot can be taken between any two calls.
+ *
+ * Points and outcomes that a method is given are valid only during the call.
+ */
+export interface Algorithm<Settings = unknown, State = unknown> extends Description<Settings> {
+  start(settings: Settings, context: Context): State;
+  /** Up to `max` new points. None means "wait", which is allowed only while some are pending. */
+  propose(state: State, max: number, context: Context): Proposal[];
+  /** Comes at most once for each proposal, in any order. */
+  observe(state: State, id: number, outcome: Outcome, context: Context): void;
+  /** A point that the method did not propose. May come at any time. */
+  adopt(state: State, point: Handle, outcome: Outcome, context: Context): void;
+}
+
+export function defineAlgorithm<Settings, State>(
+  algorithm: Algorithm<Settings, State>,
+): Algorithm<Settings, State> {
+  return algorithm;
+}

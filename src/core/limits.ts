@@ -1,0 +1,9 @@
+/** The sizes past which thalweg refuses. docs/limits.md explains each. */
+export const LIMITS = {
+  variables: 1_000_000,
+  /** Far enough under the largest double that a product of two coordinates stays finite. */
+  bound: 1e150,
+  populationSize: 1_000_000,
+  /** As base64, this stays under the longest string that V8 can make. */
+  snapshotBytes: 256 * 2 ** 20,
+} as const;

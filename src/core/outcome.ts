@@ -1,0 +1,31 @@
+/** What an evaluation came to, in the terms that methods use. */
+export interface Outcome {
+  /** How far the point is from feasible: 0 if it is, and FAILED if there is no result at all. */
+  violation: number;
+  /** One for each objective, lower being better. Never NaN; all +∞ after a failure. */
+  readonly values: Float64Array;
+}
+
+export const FAILED = Number.POSITIVE_INFINITY;
+
+/** An outcome that everything else beats or equals. */
+export function failedOutcome(objectives: number): Outcome {
+  return { violation: FAILED, values: new Float64Array(objectives).fill(FAILED) };
+}
+
+export function copyOutcome({ violation, values }: Outcome): Outcome {
+  return { violation, values: values.slice() };
+}
+
+/**
+ * The ranking for one objective: less violation first, then the lower value. So a failure ranks
+ * last, and +∞ just before it. Negative when `a` is better, and zero for a tie.
+ */
+export function compare(aViolation: number, a: number, bViolation: number, b: number): number {
+  if (aViolation !== bViolation) return aViolation < bViolation ? -1 : 1;
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function compareOutcomes(a: Outcome, b: Outcome): number {
+  return compare(a.violation, a.values[0], b.violation, b.values[0]);
+}

@@ -1,0 +1,111 @@
+import type { Algorithm, Description, Proposal } from '../core/algorithm.js';
+import type { Context } from '../core/context.js';
+import { copyOutcome, type Outcome } from '../core/outcome.js';
+import { createPopulation, type Population, replaceWorst, row, setOutcome } from './population.js';
+
+/** The points to evaluate next: the given `rows` of a population, or all of it. */
+export interface Generation {
+  readonly population: Population;
+  readonly rows?: Int32Array;
+}
+
+/**
+ * A method that works a generation at a time. `members` is filled with uniform points and
+ * evaluated; then `step` and `select` take turns.
+ */
+export interface Generational<Settings, State extends { readonly members: Population }>
+  extends Description<Settings> {
+  start(settings: Settings, context: Context): State;
+  /** Makes the next generation. Every member has an outcome. `steps` counts the earlier calls. */
+  step(state: State, settings: Settings, context: Context, steps: number): Generation;
+  /** Folds an evaluated generation into `members`. Needless if the members themselves moved. */
+  select?(state: State, settings: Settings, context: Context): void;
+}
+
+export interface GenerationalState<Settings, State> {
+  readonly settings: Settings;
+  readonly method: State;
+  steps: number;
+  population: Population;
+  rows: Int32Array | undefined;
+  /** The generation's size, and how many of it have been proposed and observed. */
+  size: number;
+  proposed: number;
+  observed: number;
+  /** Points from elsewhere, held until the generation is complete, and a row to bring each in. */
+  arrivals: { x: Float64Array; outcome: Outcome }[];
+  readonly doorway: Population;
+}
+
+/** Adapts a generational method to the contract. It waits for a whole generation's outcomes. */
+export function defineGenerational<Settings, State extends { readonly members: Population }>(
+  method: Generational<Settings, State>,
+): Algorithm<Settings, GenerationalState<Settings, State>> {
+  function advance(state: GenerationalState<Settings, State>, context: Context): void {
+    const { doorway, settings } = state;
+    if (state.steps > 0) method.select?.(state.method, settings, context);
+    for (const { x, outcome } of state.arrivals.splice(0)) {
+      context.memory.f64.set(x, doorway.points.start >>> 3);
+      setOutcome(doorway, 0, outcome, context);
+      replaceWorst(state.method.members, doorway, 0, context);
+    }
+    const { population, rows } = method.step(state.method, settings, context, state.steps++);
+    state.population = population;
+    state.rows = rows;
+    state.size = rows?.length ?? population.size;
+    state.proposed = 0;
+    state.observed = 0;
+  }
+
+  return {
+    ...method,
+
+    start(settings, context) {
+      const state = method.start(settings, context);
+      return {
+        settings,
+        method: state,
+        steps: 0,
+        population: state.members,
+        rows: undefined,
+        size: state.members.size,
+        proposed: 0,
+        observed: 0,
+        arrivals: [],
+        doorway: createPopulation(1, context),
+      };
+    },
+
+    propose(state, max, context) {
+      if (state.observed === state.size) advance(state, context);
+      const proposals: Proposal[] = [];
+      while (proposals.length < max && state.proposed < state.size) {
+        const id = state.rows ? state.rows[state.proposed] : state.proposed;
+        const point = row(state.population.points, id);
+        // Drawn only when wanted, so that a small budget never touches a large swarm's memory.
+        if (state.steps === 0) context.kernels.sampleUniform(point, context.box.handle);
+        proposals.push({ id, point });
+        state.proposed++;
+      }
+      return proposals;
+    },
+
+    observe(state, id, outcome, context) {
+      setOutcome(state.population, id, outcome, context);
+      state.observed++;
+    },
+
+    adopt(state, point, outcome, context) {
+      const { kernels, memory, box } = context;
+      if (state.steps === 0 && state.proposed < state.size) {
+        // It takes the place of a first point that is yet to be drawn.
+        kernels.copy(row(state.population.points, state.proposed), point, box.rowBytes);
+        setOutcome(state.population, state.proposed++, outcome, context);
+        state.observed++;
+      } else {
+        const x = memory.numbers(point, box.dimension).slice();
+        state.arrivals.push({ x, outcome: copyOutcome(outcome) });
+      }
+    },
+  };
+}
