@@ -1,0 +1,46 @@
+// What the benchmark scripts share.
+import { execFileSync } from 'node:child_process';
+import { cpus } from 'node:os';
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+export const digits = (value) =>
+  Number(value.toPrecision(3)).toLocaleString('en', { maximumSignificantDigits: 3 });
+
+/** The median milliseconds of `work`, which gets the round's number, after one round to warm up. */
+export async function time(work, rounds = 5) {
+  const times = [];
+  for (let round = 0; round <= rounds; round++) {
+    const began = performance.now();
+    await work(round);
+    times.push(performance.now() - began);
+  }
+  return median(times.slice(1));
+}
+
+/** Runs a peer's program on one thread, and reads the JSON on its last line. */
+export function peer(program, args, input) {
+  const env = { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
+  const output = execFileSync(program, args.map(String), { encoding: 'utf8', env, input });
+  return JSON.parse(output.trim().split('\n').at(-1));
+}
+
+export function printRow(...cells) {
+  console.log(
+    `| ${cells.map((cell) => (typeof cell === 'number' ? digits(cell) : cell)).join(' | ')} |`,
+  );
+}
+
+/** Opens a Markdown table. */
+export function printHeader(...titles) {
+  console.log();
+  printRow(...titles);
+  printRow(...titles.map(() => '---'));
+}
+
+export function printMachine() {
+  console.log(`${cpus()[0].model}, Node ${process.versions.node}`);
+}

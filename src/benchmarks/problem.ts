@@ -1,0 +1,57 @@
+import { count, invalid, isList } from '../core/errors.js';
+import { memoryRefusal } from '../core/machine.js';
+import { binary, type Exports } from '../kernels/generated/benchmarks.js';
+import { loader, type Machine } from '../kernels/load.js';
+import type { SpaceInput } from '../space/box.js';
+
+export interface Problem {
+  readonly name: string;
+  readonly space: SpaceInput;
+  readonly objectives: 1;
+  evaluate(x: ArrayLike<number>): number;
+  /** The least value, and a point that has it, where they are known. */
+  readonly optimum: number | undefined;
+  readonly solution: Float64Array | undefined;
+  /** `'official'`, or `'generated (seed N)'`, whose results cannot be compared with published ones. */
+  readonly instance: string;
+}
+
+export interface ProblemOptions {
+  /** The folder of the official CEC'2013 files. In Node, THALWEG_CEC2013_DATA is the default. */
+  dataDir?: string;
+  /** Use the instance generated from this seed instead of the official one. */
+  seed?: number;
+}
+
+/** What a platform hands in, so that this layer touches no files itself. */
+export interface Host {
+  readonly defaultDataDir?: string;
+  readText(folder: string, file: string): Promise<string>;
+}
+
+/** A problem as it is listed, before it is loaded. */
+export interface ProblemEntry {
+  readonly name: string;
+  readonly suite: string;
+  readonly variables: number;
+  readonly summary: string;
+  load(options: ProblemOptions, host: Host): Problem | Promise<Problem>;
+}
+
+export type ProblemMachine = Machine<Exports>;
+
+const load = /* @__PURE__ */ loader<Exports>(binary);
+
+export function createProblemMachine(name: string): ProblemMachine {
+  return load(memoryRefusal(name, 'Use fewer variables.'));
+}
+
+export function instanceLabel(seed: number | undefined): string {
+  return seed === undefined ? 'official' : `generated (seed ${seed})`;
+}
+
+export function checkLength(name: string, x: ArrayLike<number>, variables: number): void {
+  if (x?.length === variables) return;
+  const fix = isList(x) ? "Search in the problem's own space." : 'Pass a list of numbers.';
+  throw invalid('x', x, `${name} has ${count(variables, 'variable')}. ${fix}`, 'invalid-call');
+}
