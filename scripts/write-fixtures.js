@@ -1,0 +1,25 @@
+// Adds a snapshot fixture for each revision of a method that has none. Old ones are never rewritten.
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { parse } from 'devalue';
+import { box, createStudy, listAlgorithms } from 'thalweg';
+import { bowl, play } from '../test/helpers.js';
+
+const FOLDER = 'test/fixtures/snapshots';
+mkdirSync(FOLDER, { recursive: true });
+
+for (const { name } of listAlgorithms()) {
+  // A budget this large keeps no history, which keeps the files small.
+  const study = createStudy({ space: box(3, -5, 5), budget: 10_001, seed: 5, algorithm: name });
+  study.fail(study.ask().id, 'a failure');
+  play(study, bowl, 130);
+  const pending = study.ask();
+  const snapshot = study.snapshot();
+  const { trace: _, ...before } = study.result();
+  study.tell(pending.id, bowl(pending.x));
+  const later = play(study, bowl, 250).at(-1);
+
+  const { version, study: saved } = JSON.parse(snapshot);
+  const { method, revision } = parse(JSON.stringify(saved)).checkpoint;
+  const file = `${FOLDER}/v${version}-${name === method ? '' : `${name}-`}${method}-${revision}.json`;
+  if (!existsSync(file)) writeFileSync(file, JSON.stringify({ before, later, snapshot }));
+}
