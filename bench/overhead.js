@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { box, createStudy, listAlgorithms, minimize } from 'thalweg';
-import { peer, printHeader, printMachine, printRow, time } from './timing.js';
+import { median, peer, printHeader, printMachine, printRow, time } from './timing.js';
 
 const text = { type: 'string' };
 const { values } = parseArgs({ options: { pygmo: text, algorithms: text, variables: text } });
@@ -55,8 +55,15 @@ if (values.pygmo) {
   const script = join(fileURLToPath(import.meta.url), '../peers/pygmo_pso.py');
   printHeader('1,000 variables', 'µs', "pygmo's PSO", 'ratio');
   for (const algorithm of ['npso', 'cso', 'pso']) {
-    const ours = await microseconds(INTERFACES.sync, algorithm, 1000);
-    const theirs = peer(values.pygmo, [script, 1000]);
+    // In turns, so that a busy spell on the machine falls on both sides.
+    const turns = [];
+    for (let turn = 0; turn < 5; turn++) {
+      turns.push([
+        await microseconds(INTERFACES.sync, algorithm, 1000),
+        peer(values.pygmo, [script, 1000]),
+      ]);
+    }
+    const [ours, theirs] = [0, 1].map((side) => median(turns.map((turn) => turn[side])));
     printRow(algorithm, ours, theirs, theirs / ours);
   }
 }
