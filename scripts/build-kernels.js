@@ -7,11 +7,11 @@ const ENTRIES = ['search', 'benchmarks'];
 const OUT = 'src/kernels/generated';
 const FLAGS = '-O3 --enable simd --runtime stub --noAssert --use abort= --bindings raw';
 
-// TypeScript has no decorators on functions. The sources say `@inline` in the doc comment, so
+// TypeScript has no decorators on functions. The sources put them in the doc comment, so
 // that the linter and editors can parse them, and it becomes the decorator here.
 async function readSource(name, base) {
   const text = await readFile(resolve(base, name), 'utf8').catch(() => null);
-  return text?.replace(/@inline\s*\*\//g, '*/ @inline') ?? null;
+  return text?.replace(/(@inline|@unmanaged)\s*\*\//g, '*/ $1') ?? null;
 }
 
 async function compile(entry) {

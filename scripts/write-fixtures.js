@@ -2,21 +2,31 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { parse } from 'devalue';
 import { box, createStudy, listAlgorithms } from 'thalweg';
-import { bowl, play } from '../test/helpers.js';
+import { objectiveFor, play } from '../test/helpers.js';
 
 const FOLDER = 'test/fixtures/snapshots';
 mkdirSync(FOLDER, { recursive: true });
 
-for (const { name } of listAlgorithms()) {
+for (const {
+  name,
+  objectives: [objectives],
+} of listAlgorithms()) {
+  const objective = objectiveFor(objectives);
   // A budget this large keeps no history, which keeps the files small.
-  const study = createStudy({ space: box(3, -5, 5), budget: 10_001, seed: 5, algorithm: name });
+  const study = createStudy({
+    space: box(3, -5, 5),
+    budget: 10_001,
+    seed: 5,
+    algorithm: name,
+    objectives,
+  });
   study.fail(study.ask().id, 'a failure');
-  play(study, bowl, 130);
+  play(study, objective, 130);
   const pending = study.ask();
   const snapshot = study.snapshot();
   const { trace: _, ...before } = study.result();
-  study.tell(pending.id, bowl(pending.x));
-  const later = play(study, bowl, 250).at(-1);
+  study.tell(pending.id, objective(pending.x));
+  const later = play(study, objective, 250).at(-1);
 
   const { version, study: saved } = JSON.parse(snapshot);
   const { method, revision } = parse(JSON.stringify(saved)).checkpoint;

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { box, createStudy, listAlgorithms, minimize, restoreStudy } from 'thalweg';
 import { describe, expect, test } from 'vitest';
-import { bowl, play, recorded } from './helpers.js';
+import { bowl, objectiveFor, play, recorded, widened } from './helpers.js';
 
 const UNEVEN = [
   [0.1, 0.3],
@@ -12,11 +12,22 @@ const UNEVEN = [
   [1000, 1001],
 ];
 
-describe.each(listAlgorithms())('$name', ({ name: algorithm }) => {
-  const objective = bowl;
+/** Each method with one objective and with three, as far as it takes them. */
+const CASES = listAlgorithms().flatMap(({ name, objectives: [fewest, most] }) =>
+  [1, 3].filter((count) => count >= fewest && count <= most).map((count) => [name, count]),
+);
+
+/** The least value of each objective. */
+const least = (lists) =>
+  [lists[0]].flat().map((_, m) => Math.min(...lists.map((item) => [item].flat()[m])));
+const answers = (result) => result.front ?? [{ x: result.x, values: result.value }];
+const leastFound = (result) => least(answers(result).map(({ values }) => values));
+
+describe.each(CASES)('%s with %i objectives', (algorithm, objectives) => {
+  const objective = objectiveFor(objectives);
   /** Several generations, and a multiple of no population's size. */
   const budget = 431;
-  const base = { algorithm, space: box(5, -5, 5), budget, seed: 3 };
+  const base = { algorithm, objectives, space: box(5, -5, 5), budget, seed: 3 };
   const points = async (f, options) => {
     const counted = recorded(f);
     const result = await minimize(counted, { ...base, ...options });
@@ -27,8 +38,8 @@ describe.each(listAlgorithms())('$name', ({ name: algorithm }) => {
     const { calls, result } = await points(objective, { budget: n });
     expect(calls).toHaveLength(n);
     expect(result).toMatchObject({ evaluations: n, failures: 0, pending: 0, stopReason: 'budget' });
-    expect(result.value).toBe(Math.min(...calls.map(objective)));
-    expect(objective(result.x)).toBe(result.value);
+    expect(leastFound(result)).toEqual(least(calls.map(objective)));
+    for (const { x, values } of answers(result)) expect(objective(x)).toEqual(values);
   });
 
   test.each([1, 2, 3, 33, 257])('works at %i variables', async (size) => {
@@ -50,7 +61,7 @@ describe.each(listAlgorithms())('$name', ({ name: algorithm }) => {
       (x) => x[0] * 1e158,
     ],
   ])('stays in bounds when %s', async (_, space, f) => {
-    const { calls } = await points(f, { space });
+    const { calls } = await points(widened(f, objectives), { space });
     const outside = calls.filter((x) => !x.every((v, j) => v >= space[j][0] && v <= space[j][1]));
     expect(outside).toEqual([]);
   });
@@ -64,9 +75,9 @@ describe.each(listAlgorithms())('$name', ({ name: algorithm }) => {
     expect(interleaved).toEqual(calls);
     expect(study.result()).toEqual(result);
     const batched = await minimize((xs) => xs.map(objective), { ...base, seed: 0, batch: true });
-    expect(batched).toEqual(
-      (await points(objective, { seed: 0, algorithm: batched.algorithm })).result,
-    );
+    // `auto` may choose otherwise for a batch objective.
+    if (result.algorithm === algorithm) expect(batched).toEqual(result);
+    expect(batched.evaluations).toBe(budget);
     expect((await points(objective, { seed: 1 })).calls).not.toEqual(calls);
   });
 
@@ -125,20 +136,20 @@ describe.each(listAlgorithms())('$name', ({ name: algorithm }) => {
 
   test.each([
     ['flat', () => 7],
-    ['NaN in half the box', (x) => (x[0] < 0 ? Number.NaN : objective(x))],
-    ['infinite in half the box', (x) => (x[1] > 1 ? Number.POSITIVE_INFINITY : objective(x))],
+    ['NaN in half the box', (x) => (x[0] < 0 ? Number.NaN : bowl(x))],
+    ['infinite in half the box', (x) => (x[1] > 1 ? Number.POSITIVE_INFINITY : bowl(x))],
     ['infinite everywhere', () => Number.POSITIVE_INFINITY],
     ['as large as can be, of either sign', (x) => Math.sign(x[0] - 1) * Number.MAX_VALUE],
-    ['throwing at first', (x, call) => (call < 60 ? JSON.parse('') : objective(x))],
+    ['throwing at first', (x, call) => (call < 60 ? JSON.parse('') : bowl(x))],
   ])('survives an objective that is %s', async (_, f) => {
     const values = [];
-    const watched = (x, call) => values[values.push(f(x, call)) - 1];
+    const watched = (x, call) => values[values.push(widened(f, objectives)(x, call)) - 1];
     const { calls, result } = await points(watched);
     expect(calls).toHaveLength(budget);
     expect(calls.flat().every((v) => v >= -5 && v <= 5)).toBe(true);
-    const good = values.filter((value) => !Number.isNaN(value));
+    const good = values.filter((value) => ![value].flat().some(Number.isNaN));
     expect(result.failures).toBe(budget - good.length);
-    expect(result.value).toBe(Math.min(...good));
+    expect(leastFound(result)[0]).toBe(least(good)[0]);
   });
 
   test('is not harmed by an objective that keeps or wipes its argument', async () => {

@@ -12,6 +12,16 @@ export const CEC2013_DATA = process.env.THALWEG_CEC2013_DATA;
 /** A bowl whose minimum, 0, is off the centre of [−5, 5] and off its bounds. */
 export const bowl = (x) => x.reduce((sum, v, i) => sum + (v - 1.3 + 0.7 * (i % 5)) ** 2, 0);
 
+/** `objective` as the first of `count` objectives; the others pull the first variable elsewhere. */
+export const widened = (objective, count) => (x, call) =>
+  count === 1
+    ? objective(x, call)
+    : Array.from({ length: count }, (_, m) =>
+        m === 0 ? objective(x, call) : Math.abs(x[0] + m) + Math.abs(x[m] ?? 0),
+      );
+
+export const objectiveFor = (count) => widened(bowl, count);
+
 /** `objective`, with a copy of each point that it got in `calls`. */
 export function recorded(objective) {
   const wrapped = (x) => {

@@ -7,7 +7,7 @@ function setUp(size = 1, lower = -1e6, upper = 1e6) {
   const { kernels, memory } = createMachine(() => expect.unreachable());
   kernels.seed(1);
   const fill = (value) => new Float64Array(size).fill(value);
-  const box = createBox(fill(lower), fill(upper), memory);
+  const box = createBox({ lower: fill(lower), upper: fill(upper) }, memory);
   const row = (value) => memory.store(value.length ? value : fill(value), 1);
   const read = (handle) => [...memory.numbers(handle, size)];
   return { kernels, memory, box, row, read };

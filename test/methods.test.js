@@ -15,14 +15,13 @@ const large = (algorithm) =>
   createStudy({ space: box(1000, -5, 5), budget: 1e6, seed: 1, algorithm });
 const differences = (a, b) => a.filter((v, j) => v !== b[j]).length;
 
-test.each(listAlgorithms().filter(({ name }) => name !== 'random'))(
-  '$name solves a bowl that random search does not',
-  async ({ name }) => {
-    const options = { space: box(10, -5, 5), budget: 30_000, seed: 1 };
-    expect((await minimize(bowl, { ...options, algorithm: name })).value).toBeLessThan(1e-3);
-    expect((await minimize(bowl, { ...options, algorithm: 'random' })).value).toBeGreaterThan(1);
-  },
-);
+test.each(
+  listAlgorithms().filter(({ name, objectives }) => name !== 'random' && objectives[0] === 1),
+)('$name solves a bowl that random search does not', async ({ name }) => {
+  const options = { space: box(10, -5, 5), budget: 30_000, seed: 1 };
+  expect((await minimize(bowl, { ...options, algorithm: name })).value).toBeLessThan(1e-3);
+  expect((await minimize(bowl, { ...options, algorithm: 'random' })).value).toBeGreaterThan(1);
+});
 
 test.each([
   ['npso', 300, 150],

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { box, createStudy, restoreStudy } from 'thalweg';
 import { describe, expect, test } from 'vitest';
 import { readSnapshot, writeSnapshot } from '../src/run/snapshot.ts';
-import { bowl, play } from './helpers.js';
+import { bowl, objectiveFor, play } from './helpers.js';
 
 const base = { space: box(3, -5, 5), budget: 300, seed: 7 };
 const asks = (study, count) => Array.from({ length: count }, () => study.ask());
@@ -154,8 +154,9 @@ describe('a snapshot', () => {
     expect(plain(study)).toMatchObject(account);
     const [then, now] = [snapshot, study.snapshot()].map((text) => readSnapshot(text).checkpoint);
 
-    for (const { id, x } of study.pending()) study.tell(id, bowl(x));
-    const points = play(study, bowl, 250);
+    const objective = objectiveFor(before.front?.[0].values.length ?? 1);
+    for (const { id, x } of study.pending()) study.tell(id, objective(x));
+    const points = play(study, objective, 250);
     expect(points).toHaveLength(250);
     if (then.method === now.method && then.revision === now.revision)
       expect(points.at(-1)).toEqual(later);

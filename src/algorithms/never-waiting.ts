@@ -1,7 +1,13 @@
 import type { Algorithm, Proposal } from '../core/algorithm.js';
 import type { Context, Handle } from '../core/context.js';
-import { compareOutcomes, copyOutcome, failedOutcome, type Outcome } from '../core/outcome.js';
-import { createRows } from '../parts/population.js';
+import {
+  compareOutcomes,
+  copyOutcome,
+  failedOutcome,
+  type Outcome,
+  RULED_OUT,
+} from '../core/outcome.js';
+import { createRows, row, violationOf } from '../parts/population.js';
 import { createSlots, freeSlot, type Slots, takeSlot } from '../parts/slots.js';
 import { changeSome } from '../parts/sparse.js';
 
@@ -21,14 +27,21 @@ function remember(state: State, point: Handle, outcome: Outcome, context: Contex
   state.bestOutcome = copyOutcome(outcome);
 }
 
-/** The best point with about two variables moved, or a uniform point while there is no best. */
-function sampleNearBest(point: Handle, { best, bestOutcome }: State, context: Context): void {
+/** The best point, or with several objectives a random member. Undefined if that has no result. */
+function promisingPoint(method: Algorithm, state: State, context: Context): Handle | undefined {
+  const members = context.objectives > 1 ? method.population?.(state.inner) : undefined;
+  if (!members)
+    return state.bestOutcome.values[0] < Number.POSITIVE_INFINITY ? state.best : undefined;
+  const member = context.kernels.below(members.size);
+  return violationOf(members, member, context) < RULED_OUT
+    ? row(members.points, member)
+    : undefined;
+}
+
+/** Makes `point` a copy of `centre` with about two variables moved. */
+function sampleNear(point: Handle, centre: Handle, context: Context): void {
   const { kernels, box } = context;
-  if (bestOutcome.values[0] === Number.POSITIVE_INFINITY) {
-    kernels.sampleUniform(point, box.handle);
-    return;
-  }
-  kernels.copy(point, best, box.rowBytes);
+  kernels.copy(point, centre, box.rowBytes);
   // From 0.3 down to 0.0003 of the range, evenly in the logarithm.
   const reach = 0.3 * kernels.exp(-7 * kernels.uniform());
   const move = (j: number, x: number) => {
@@ -55,6 +68,9 @@ export function neverWaiting(method: Algorithm): Algorithm<unknown, State> {
       bestOutcome: failedOutcome(context.objectives),
     }),
 
+    // `auto` has no paper to follow: its answer is the front of all that it evaluated.
+    population: undefined,
+
     propose(state, max, context) {
       const proposals: Proposal[] = [];
       for (const { id, point } of method.propose(state.inner, max, context)) {
@@ -63,8 +79,11 @@ export function neverWaiting(method: Algorithm): Algorithm<unknown, State> {
       }
       if (proposals.length > 0) return proposals;
       const slot = takeSlot(state.spare, context);
-      sampleNearBest(state.spare.points[slot], state, context);
-      return [{ id: 2 * slot + 1, point: state.spare.points[slot] }];
+      const point = state.spare.points[slot];
+      const centre = promisingPoint(method, state, context);
+      if (centre === undefined) context.kernels.sampleUniform(point, context.box.handle);
+      else sampleNear(point, centre, context);
+      return [{ id: 2 * slot + 1, point }];
     },
 
     observe(state, id, outcome, context) {

@@ -1,6 +1,7 @@
-import type { Algorithm } from '../core/algorithm.js';
+import { type Algorithm, objectivesOf } from '../core/algorithm.js';
 import { knownKeys, oneOf } from '../core/checks.js';
 import type { Shape } from '../core/context.js';
+import { invalid } from '../core/errors.js';
 import { settle } from '../core/options.js';
 import { chooseMethod } from './auto.js';
 import { neverWaiting } from './never-waiting.js';
@@ -30,9 +31,29 @@ export function choiceOf(given: unknown = 'auto'): AlgorithmChoice {
   };
 }
 
+function checkFit(algorithm: Algorithm, objectives: number): void {
+  const fits = (candidate: Algorithm) => {
+    const [fewest, most] = objectivesOf(candidate);
+    return objectives >= fewest && objectives <= most;
+  };
+  if (fits(algorithm)) return;
+  const [fewest, most] = objectivesOf(algorithm);
+  const takes = most === 1 ? 'one objective' : `${fewest} to ${most} objectives`;
+  const names = ALGORITHMS.filter(fits)
+    .map(({ name }) => name)
+    .join(', ');
+  const hint =
+    objectives === 1 ? ' If the objective returns a list, set objectives to its length.' : '';
+  const problem = `that method takes ${takes} and this problem has ${objectives}. Use one of auto, ${names}.${hint}`;
+  throw invalid('algorithm', algorithm.name, problem);
+}
+
 export function plan({ name, ...options }: AlgorithmChoice, shape: Shape): Plan {
   const algorithm = ALGORITHMS.find((candidate) => candidate.name === name);
-  if (algorithm) return { algorithm, settings: settle(name, algorithm.options, options, shape) };
+  if (algorithm) {
+    checkFit(algorithm, shape.objectives);
+    return { algorithm, settings: settle(name, algorithm.options, options, shape) };
+  }
   knownKeys('auto', options, []);
   const chosen = plan(chooseMethod(shape), shape);
   return { algorithm: neverWaiting(chosen.algorithm), settings: chosen.settings };

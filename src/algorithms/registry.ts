@@ -1,8 +1,15 @@
 import type { Algorithm } from '../core/algorithm.js';
+import { alo } from './ant-lion/alo.js';
+import { deqomalo, moalo } from './ant-lion/deqomalo.js';
 import { mtsLs1 } from './direct/mts-ls1.js';
 import { random } from './direct/random.js';
+import { de } from './evolution/de.js';
 import { gpbo } from './evolution/gpbo.js';
 import { joa } from './evolution/joa.js';
+import { moead } from './pareto/moead.js';
+import { nsga2 } from './pareto/nsga2.js';
+import { nsga3 } from './pareto/nsga3.js';
+import { smsEmoa } from './pareto/sms-emoa.js';
 import { aco } from './swarm/aco.js';
 import { cso } from './swarm/cso.js';
 import { npso } from './swarm/npso.js';
@@ -18,6 +25,14 @@ export const ALGORITHMS: readonly Algorithm[] = [
   aco,
   joa,
   gpbo,
+  de,
+  alo,
   mtsLs1,
+  deqomalo,
+  moalo,
+  nsga2,
+  nsga3,
+  smsEmoa,
+  moead,
   random,
 ];

@@ -9,10 +9,26 @@ export interface Proposal {
   readonly point: Handle;
 }
 
+/** Rows of equal length in kernel memory. */
+export interface Rows {
+  readonly start: Handle;
+  readonly bytes: number;
+}
+
+/** Points with their outcomes. */
+export interface Population {
+  readonly size: number;
+  readonly points: Rows;
+  /** Each row is the violation and then the values, so that lexicographic order is the ranking. */
+  readonly scores: Rows;
+}
+
 /** What users are told of a method, and what decides which problems it is offered for. */
 export interface Description<Settings> {
   readonly name: string;
   readonly summary: string;
+  /** The fewest and the most objectives that it takes. Left out, exactly one. */
+  readonly objectives?: readonly [number, number];
   readonly options: Declarations<Settings>;
   /**
    * Raise it whenever the state's layout or meaning changes. A snapshot of another revision
@@ -36,10 +52,16 @@ export interface Algorithm<Settings = unknown, State = unknown> extends Descript
   observe(state: State, id: number, outcome: Outcome, context: Context): void;
   /** A point that the method did not propose. May come at any time. */
   adopt(state: State, point: Handle, outcome: Outcome, context: Context): void;
+  /** The population or archive that the method's paper would report now. */
+  population?(state: State): Population;
 }
 
 export function defineAlgorithm<Settings, State>(
   algorithm: Algorithm<Settings, State>,
 ): Algorithm<Settings, State> {
   return algorithm;
+}
+
+export function objectivesOf({ objectives }: Algorithm): readonly [number, number] {
+  return objectives ?? [1, 1];
 }

@@ -4,6 +4,10 @@ export const LIMITS = {
   /** Far enough under the largest double that a product of two coordinates stays finite. */
   bound: 1e150,
   populationSize: 1_000_000,
+  objectives: 30,
+  frontSize: 10_000,
+  /** In one call of an analysis function. */
+  points: 1_000_000,
   /** As base64, this stays under the longest string that V8 can make. */
   snapshotBytes: 256 * 2 ** 20,
 } as const;

@@ -1,4 +1,4 @@
-import { knownKeys, wholeNumber } from './checks.js';
+import { flag, knownKeys, oneOf, wholeNumber } from './checks.js';
 import type { Shape } from './context.js';
 import { invalid, ThalwegError } from './errors.js';
 
@@ -51,6 +51,17 @@ export function realOption(rules: Basics<number> & { min: number; max: number })
       throw invalid(name, value, `it must be a number from ${min} to ${max}.`);
     },
   };
+}
+
+export function choiceOption<Name extends string>(
+  rules: Basics<NoInfer<Name>> & { among: readonly Name[] },
+): Option<Name> {
+  const about = `${rules.about}: ${rules.among.join(', ')}`;
+  return { ...rules, about, check: (name, value) => oneOf(name, value, rules.among) };
+}
+
+export function flagOption(rules: Basics<boolean>): Option<boolean> {
+  return { ...rules, check: flag };
 }
 
 export function isDerived<Value>(value: Value | Derived<Value>): value is Derived<Value> {

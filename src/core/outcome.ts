@@ -4,17 +4,25 @@ export interface Outcome {
   violation: number;
   /** One for each objective, lower being better. Never NaN; all +∞ after a failure. */
   readonly values: Float64Array;
+  /** Each g, which holds at g ≤ 0; `violation` sums their excess. All +∞ after a failure. */
+  readonly constraints: Float64Array;
 }
 
 export const FAILED = Number.POSITIVE_INFINITY;
+/** The violation of a point with an infinitely bad value among several: below all finite ones. */
+export const RULED_OUT = Number.MAX_VALUE;
 
 /** An outcome that everything else beats or equals. */
-export function failedOutcome(objectives: number): Outcome {
-  return { violation: FAILED, values: new Float64Array(objectives).fill(FAILED) };
+export function failedOutcome(objectives: number, constraints = 0): Outcome {
+  return {
+    violation: FAILED,
+    values: new Float64Array(objectives).fill(FAILED),
+    constraints: new Float64Array(constraints).fill(FAILED),
+  };
 }
 
-export function copyOutcome({ violation, values }: Outcome): Outcome {
-  return { violation, values: values.slice() };
+export function copyOutcome({ violation, values, constraints }: Outcome): Outcome {
+  return { violation, values: values.slice(), constraints: constraints.slice() };
 }
 
 /**

@@ -20,6 +20,12 @@ export interface Generational<Settings, State extends { readonly members: Popula
   step(state: State, settings: Settings, context: Context, steps: number): Generation;
   /** Folds an evaluated generation into `members`. Needless if the members themselves moved. */
   select?(state: State, settings: Settings, context: Context): void;
+  /** Runs once the first members have their outcomes. */
+  begin?(state: State, settings: Settings, context: Context): void;
+  /** Offers a point from elsewhere, between generations. By default it may replace the worst. */
+  admit?(state: State, arrival: Population, settings: Settings, context: Context): void;
+  /** What the paper reports, if that is not `members`. */
+  report?(state: State): Population;
 }
 
 export interface GenerationalState<Settings, State> {
@@ -43,11 +49,12 @@ export function defineGenerational<Settings, State extends { readonly members: P
 ): Algorithm<Settings, GenerationalState<Settings, State>> {
   function advance(state: GenerationalState<Settings, State>, context: Context): void {
     const { doorway, settings } = state;
-    if (state.steps > 0) method.select?.(state.method, settings, context);
+
     for (const { x, outcome } of state.arrivals.splice(0)) {
       context.memory.f64.set(x, doorway.points.start >>> 3);
       setOutcome(doorway, 0, outcome, context);
-      replaceWorst(state.method.members, doorway, 0, context);
+      if (method.admit) method.admit(state.method, doorway, settings, context);
+      else replaceWorst(state.method.members, doorway, 0, context);
     }
     const { population, rows } = method.step(state.method, settings, context, state.steps++);
     state.population = population;
@@ -55,6 +62,17 @@ export function defineGenerational<Settings, State extends { readonly members: P
     state.size = rows?.length ?? population.size;
     state.proposed = 0;
     state.observed = 0;
+  }
+
+  function record(
+    state: GenerationalState<Settings, State>,
+    id: number,
+    outcome: Outcome,
+    context: Context,
+  ): void {
+    setOutcome(state.population, id, outcome, context);
+    if (++state.observed < state.size) return;
+    (state.steps === 0 ? method.begin : method.select)?.(state.method, state.settings, context);
   }
 
   return {
@@ -90,18 +108,16 @@ export function defineGenerational<Settings, State extends { readonly members: P
       return proposals;
     },
 
-    observe(state, id, outcome, context) {
-      setOutcome(state.population, id, outcome, context);
-      state.observed++;
-    },
+    observe: record,
+
+    population: (state) => method.report?.(state.method) ?? state.method.members,
 
     adopt(state, point, outcome, context) {
       const { kernels, memory, box } = context;
       if (state.steps === 0 && state.proposed < state.size) {
         // It takes the place of a first point that is yet to be drawn.
         kernels.copy(row(state.population.points, state.proposed), point, box.rowBytes);
-        setOutcome(state.population, state.proposed++, outcome, context);
-        state.observed++;
+        record(state, state.proposed++, outcome, context);
       } else {
         const x = memory.numbers(point, box.dimension).slice();
         state.arrivals.push({ x, outcome: copyOutcome(outcome) });

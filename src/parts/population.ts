@@ -1,21 +1,10 @@
+import type { Population, Rows } from '../core/algorithm.js';
 import type { Context, Handle } from '../core/context.js';
 import { LIMITS } from '../core/limits.js';
 import { integerOption, type Option } from '../core/options.js';
 import { compare, FAILED, type Outcome } from '../core/outcome.js';
 
-/** Rows of equal length in kernel memory. */
-export interface Rows {
-  readonly start: Handle;
-  readonly bytes: number;
-}
-
-/** Points with their outcomes. */
-export interface Population {
-  readonly size: number;
-  readonly points: Rows;
-  /** Each row is the violation and then the values, so that lexicographic order is the ranking. */
-  readonly scores: Rows;
-}
+export type { Population, Rows };
 
 export function row({ start, bytes }: Rows, index: number): Handle {
   return start + index * bytes;
@@ -34,6 +23,29 @@ export function createPopulation(size: number, context: Context): Population {
   const scores = { start: memory.allocate(size * width * 8), bytes: width * 8 };
   memory.numbers(scores.start, size * width).fill(FAILED);
   return { size, points, scores };
+}
+
+/** `size` members from `first` on, in the same memory. */
+export function part({ points, scores }: Population, first: number, size: number): Population {
+  return {
+    size,
+    points: { start: row(points, first), bytes: points.bytes },
+    scores: { start: row(scores, first), bytes: scores.bytes },
+  };
+}
+
+export function violationOf({ scores }: Population, index: number, { memory }: Context): number {
+  return memory.f64[row(scores, index) >>> 3];
+}
+
+/** A member's value of objective `m`. */
+export function objectiveOf(
+  { scores }: Population,
+  index: number,
+  m: number,
+  { memory }: Context,
+): number {
+  return memory.f64[(row(scores, index) >>> 3) + 1 + m];
 }
 
 export function populationSizeOption(

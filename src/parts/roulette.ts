@@ -4,7 +4,7 @@ import type { Context } from '../core/context.js';
 export type Wheel = Float64Array;
 
 export function createWheel(weights: ArrayLike<number>): Wheel {
-  const wheel = Float64Array.from(weights);
+  const wheel = new Float64Array(weights);
   for (let i = 1; i < wheel.length; i++) wheel[i] += wheel[i - 1];
   return wheel;
 }

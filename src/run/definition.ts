@@ -1,9 +1,10 @@
 import { type AlgorithmChoice, choiceOf } from '../algorithms/plan.js';
 import { wholeNumber } from '../core/checks.js';
 import { invalid, isList } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
 import { type Bounds, boundsOf } from '../space/box.js';
 import { Space } from '../space/space.js';
-import type { Direction, SearchOptions } from './types.js';
+import type { Controls, Direction, SearchOptions } from './types.js';
 
 export const CONTROL_KEYS = ['timeLimit', 'signal', 'onProgress'];
 export const SEARCH_KEYS = [
@@ -13,6 +14,8 @@ export const SEARCH_KEYS = [
   'seed',
   'start',
   'target',
+  'objectives',
+  'frontSize',
   ...CONTROL_KEYS,
 ];
 
@@ -20,6 +23,8 @@ export const SEARCH_KEYS = [
 export interface Definition {
   readonly bounds: Bounds;
   readonly direction: Direction;
+  readonly objectives: number;
+  readonly frontSize: number;
   /** The budget that the method was chosen and set up for. */
   readonly budget: number;
   readonly batched: boolean;
@@ -29,7 +34,10 @@ export interface Definition {
   readonly target: number | undefined;
 }
 
-export function checkTarget(target: unknown): number | undefined {
+export function checkTarget(target: unknown, objectives: number): number | undefined {
+  if (target !== undefined && objectives > 1) {
+    throw invalid('target', target, 'several objectives have no one best value. Leave it out.');
+  }
   if (target === undefined || (typeof target === 'number' && !Number.isNaN(target))) return target;
   throw invalid('target', target, 'it must be a number: the value that is good enough.');
 }
@@ -47,11 +55,25 @@ function checkStart(start: unknown, bounds: Bounds): Float64Array[] {
   return Array.from(start, (x, i) => space.check(`start[${i}]`, x, 'invalid-option'));
 }
 
-export function define(options: SearchOptions, direction: Direction, batched = false): Definition {
+export function define(
+  options: Omit<SearchOptions<number>, keyof Controls>,
+  direction: Direction,
+  batched = false,
+): Definition {
   const bounds = boundsOf(options.space);
+  const objectives = wholeNumber('objectives', options.objectives ?? 1, 1, LIMITS.objectives);
+  if (objectives === 1 && options.frontSize !== undefined) {
+    throw invalid(
+      'frontSize',
+      options.frontSize,
+      'one objective has no front. Set objectives, or leave it out.',
+    );
+  }
   return {
     bounds,
     direction,
+    objectives,
+    frontSize: wholeNumber('frontSize', options.frontSize ?? 100, 1, LIMITS.frontSize),
     budget: wholeNumber('budget', options.budget, 1),
     batched,
     algorithm: choiceOf(options.algorithm),
@@ -60,6 +82,6 @@ export function define(options: SearchOptions, direction: Direction, batched = f
         ? crypto.getRandomValues(new Uint32Array(1))[0]
         : wholeNumber('seed', options.seed, 0),
     start: checkStart(options.start, bounds),
-    target: checkTarget(options.target),
+    target: checkTarget(options.target, objectives),
   };
 }

@@ -4,19 +4,20 @@ import { define, SEARCH_KEYS } from './definition.js';
 import { drive } from './drive.js';
 import { batched, pointwise } from './evaluators.js';
 import { Run } from './run.js';
-import type { Direction, PartialResult, Result, SearchOptions } from './types.js';
+import type { Direction, PartialResult, Result, SearchOptions, Value } from './types.js';
 import { Watch } from './watch.js';
 
 type Awaitable<T> = T | PromiseLike<T>;
 
-export type Objective<Batch = false> = Batch extends false | undefined
-  ? (x: Float64Array) => Awaitable<number>
-  : (points: Float64Array[]) => Awaitable<ArrayLike<number>>;
+export type Objective<Batch = false, Count extends number = 1> = Batch extends false | undefined
+  ? (x: Float64Array) => Awaitable<Value<Count>>
+  : (points: Float64Array[]) => Awaitable<ArrayLike<Value<Count>>>;
 
 export interface Options<
   Batch = false,
+  Count extends number = 1,
   Signal extends AbortSignal | undefined = AbortSignal | undefined,
-> extends SearchOptions {
+> extends SearchOptions<Count> {
   /** Call the objective with a list of points: `true`, or the most that a call may get. */
   batch?: Batch;
   signal?: Signal;
@@ -25,11 +26,12 @@ export interface Options<
 /** Only a signal can end a run before its first success without an error. */
 export type Optimizer = <
   Batch extends boolean | number | undefined = false,
+  Count extends number = 1,
   Signal extends AbortSignal | undefined = undefined,
 >(
-  objective: Objective<Batch>,
-  options: Options<Batch, Signal>,
-) => Promise<Signal extends AbortSignal ? PartialResult : Result>;
+  objective: Objective<NoInfer<Batch>, NoInfer<Count>>,
+  options: Options<Batch, Count, Signal>,
+) => Promise<Signal extends AbortSignal ? PartialResult<Count> : Result<Count>>;
 
 /** A run that could not end as asked. Nothing is lost: `result` holds what there was. */
 export class RunError extends ThalwegError {
@@ -38,7 +40,7 @@ export class RunError extends ThalwegError {
   constructor(
     message: string,
     cause: unknown,
-    readonly result: PartialResult,
+    readonly result: PartialResult<number>,
   ) {
     super('run-failed', `${message} ${describe(cause)}`, { cause });
   }
@@ -52,7 +54,7 @@ function batchSize(batch: unknown, variables: number): number {
 }
 
 function optimizer(name: string, direction: Direction): Optimizer {
-  return (async (objective: (x: unknown) => unknown, options: Options<unknown>) => {
+  return (async (objective: (x: unknown) => unknown, options: Options<unknown, number>) => {
     if (typeof objective !== 'function') {
       throw invalid(
         'The objective',
@@ -87,8 +89,8 @@ function optimizer(name: string, direction: Direction): Optimizer {
   }) as Optimizer;
 }
 
-/** Finds the point with the lowest value. */
+/** Finds the point with the lowest value, or with several objectives the front of low values. */
 export const minimize: Optimizer = /* @__PURE__ */ optimizer('minimize', 'min');
 
-/** Finds the point with the highest value. */
+/** Finds the point with the highest value, or with several objectives the front of high values. */
 export const maximize: Optimizer = /* @__PURE__ */ optimizer('maximize', 'max');

@@ -3,12 +3,13 @@ import type { Algorithm, Proposal } from '../core/algorithm.js';
 import { type Context, createBox, createMachine, type Handle } from '../core/context.js';
 import { count, describe } from '../core/errors.js';
 import { memoryRefusal } from '../core/machine.js';
-import { FAILED, failedOutcome, type Outcome } from '../core/outcome.js';
-import { createRows } from '../parts/population.js';
+import { failedOutcome, type Outcome } from '../core/outcome.js';
+import { createRows, objectiveOf, violationOf } from '../parts/population.js';
 import { createSlots, freeSlot, type Slots, takeSlot } from '../parts/slots.js';
 import { Space } from '../space/space.js';
 import { answerOf, type Best, bestValue, createBest, type Evaluation, improve } from './best.js';
 import type { Definition } from './definition.js';
+import { createFront, type Front, frontOf, offer } from './front.js';
 import { markFailed, readOutcome } from './reading.js';
 import type { Failure, PartialResult, StopReason } from './types.js';
 
@@ -26,7 +27,7 @@ export interface Ledger {
   failures: number;
   failuresInARow: number;
   readonly failureLog: Failure[];
-  readonly best: Best;
+  readonly kept: Best | Front;
 }
 
 /** The method's side of a run. It means something only to the same revision of that method. */
@@ -46,7 +47,7 @@ export class Run {
   readonly space: Space;
   readonly context: Context & { budget: number };
   /** The outcome that was last recorded. */
-  readonly outcome: Outcome = failedOutcome(1);
+  readonly outcome: Outcome;
   /** Multiplies the user's values so that lower is better. */
   readonly sign: number;
   private readonly algorithm: Algorithm;
@@ -68,14 +69,27 @@ export class Run {
       failures: 0,
       failuresInARow: 0,
       failureLog: [],
-      best: createBest(definition.bounds.lower.length),
+      kept:
+        definition.objectives === 1
+          ? createBest(definition.bounds.lower.length)
+          : createFront(definition),
     },
   ) {
     this.space = new Space(definition.bounds);
     this.sign = definition.direction === 'min' ? 1 : -1;
     const { lower, upper } = this.space.searched;
-    const { budget, batched } = definition;
-    const shape = { dimension: lower.length, objectives: 1, budget, batched };
+    const { objectives, budget, batched } = definition;
+    this.outcome = failedOutcome(objectives);
+    const shape = {
+      dimension: lower.length,
+      discrete: 0,
+      objectives,
+      constraints: 0,
+      budget,
+      noisy: false,
+      parallel: 1,
+      batched,
+    };
     const { algorithm, settings } = plan(definition.algorithm, shape);
     const { kernels, memory } = createMachine(
       memoryRefusal(
@@ -84,7 +98,7 @@ export class Run {
       ),
     );
     kernels.seed(definition.seed);
-    const box = createBox(lower, upper, memory);
+    const box = createBox({ lower, upper, kinds: new Uint8Array(lower.length) }, memory);
     this.context = { ...shape, budget: ledger.budget, kernels, memory, box };
     this.doorway = createRows(1, this.context).start;
     this.algorithm = algorithm;
@@ -177,11 +191,12 @@ export class Run {
   }
 
   get hasAnswer(): boolean {
-    return this.ledger.best.outcome.violation !== FAILED;
+    return this.ledger.kept.trace.entries.length > 0;
   }
 
   get value(): number | undefined {
-    return bestValue(this.ledger.best, this.sign);
+    const { kept } = this.ledger;
+    return 'outcome' in kept ? bestValue(kept, this.sign) : undefined;
   }
 
   /** What was thrown, or the reason given, at the start of the latest string of failures. */
@@ -189,10 +204,30 @@ export class Run {
     return this.firstError ?? this.ledger.failureLog[0]?.reason;
   }
 
-  result(): PartialResult {
-    const { ledger, stopReason } = this;
+  /** The values of the method's own population or archive, where it has one: feasible members only. */
+  ownValues(): number[][] | undefined {
+    const { context, outcome } = this;
+    const members = this.algorithm.population?.(this.state);
+    if (!members) return undefined;
+    return Array.from({ length: members.size }, (_, i) => i)
+      .filter((i) => violationOf(members, i, context) === 0)
+      .map((i) =>
+        Array.from(outcome.values, (_, m) => this.sign * objectiveOf(members, i, m, context)),
+      );
+  }
+
+  /** The values of the result's front, if it is feasible. */
+  frontValues(): number[][] {
+    const { kept } = this.ledger;
+    if ('outcome' in kept || kept.ideal.violation > 0) return [];
+    return frontOf(kept, this.sign, this.context).front.map(({ values }) => values);
+  }
+
+  result(): PartialResult<number> {
+    const { ledger, stopReason, sign } = this;
+    const { kept } = ledger;
     return {
-      ...answerOf(ledger.best, this.sign),
+      ...('outcome' in kept ? answerOf(kept, sign) : frontOf(kept, sign, this.context)),
       evaluations: ledger.evaluations,
       failures: ledger.failures,
       failureLog: ledger.failureLog.map((failure) => ({ ...failure, x: failure.x.slice() })),
@@ -220,18 +255,22 @@ export class Run {
   }
 
   private consider(point: Handle): void {
-    const { best, evaluations } = this.ledger;
-    if (!improve(best, this.outcome, evaluations)) return;
-    this.space.decode(point, this.context.memory, best.x);
-    this.checkTarget();
+    const { kept, evaluations } = this.ledger;
+    const { memory } = this.context;
+    if (!('outcome' in kept)) {
+      const at = offer(kept, this.outcome, evaluations, this.context);
+      if (at >= 0) this.space.decode(point, memory, kept.points, at);
+    } else if (improve(kept, this.outcome, evaluations)) {
+      this.space.decode(point, memory, kept.x);
+      this.checkTarget();
+    }
   }
 
   private checkTarget(): void {
-    const { target, best } = this.ledger;
-    const { violation, values } = best.outcome;
-    if (target !== undefined && violation === 0 && values[0] <= this.sign * target) {
-      this.halted ??= 'target';
-    }
+    const { target, kept } = this.ledger;
+    if (target === undefined || !('outcome' in kept)) return;
+    const { violation, values } = kept.outcome;
+    if (violation === 0 && values[0] <= this.sign * target) this.halted ??= 'target';
   }
 
   /** Gives the last outcome to the method. */

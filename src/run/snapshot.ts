@@ -13,8 +13,8 @@ export interface Saved {
   readonly definition: Definition;
   readonly ledger: Ledger;
   readonly pending: readonly { id: number; x: Float64Array; proposal: Proposal }[];
-  /** The values of the latest finished trials; NaN for a failure. */
-  readonly told: ReadonlyMap<number, number>;
+  /** The values of the latest finished trials; none for a failure. */
+  readonly told: ReadonlyMap<number, readonly number[]>;
   /** Every evaluation of a small study, to warm-start from if the checkpoint cannot be used. */
   readonly history: readonly Evaluation[];
   readonly checkpoint: Checkpoint;

@@ -1,14 +1,15 @@
 import type { Proposal } from '../core/algorithm.js';
 import { knownKeys, oneOf, wholeNumber } from '../core/checks.js';
-import { grouped, invalid, ThalwegError } from '../core/errors.js';
+import { grouped, invalid, isList, ThalwegError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { copyOutcome, FAILED, failedOutcome } from '../core/outcome.js';
 import type { Evaluation } from './best.js';
 import { CONTROL_KEYS, checkTarget, define, SEARCH_KEYS } from './definition.js';
-import { readOutcome } from './reading.js';
+import { frontEvaluations } from './front.js';
+import { readOutcome, signed } from './reading.js';
 import { Run } from './run.js';
 import { readSnapshot, type Saved, writeSnapshot } from './snapshot.js';
-import type { Controls, PartialResult, StudyOptions, Trial } from './types.js';
+import type { Controls, PartialResult, StudyOptions, Trial, Value } from './types.js';
 import { Watch } from './watch.js';
 
 /** A result told twice is recognised for this many trials back. */
@@ -17,21 +18,21 @@ const REMEMBERED = 4096;
 const SMALL = { budget: 10_000, numbers: 1e6 };
 
 /** A search whose loop the caller owns. */
-export class Study {
+export class Study<Count extends number = 1> {
   private readonly watch: Watch;
   private readonly waiting = new Map<number, Proposal>();
-  private readonly told: Map<number, number>;
+  private readonly told: Map<number, readonly number[]>;
   private readonly history: Evaluation[];
   private readonly keepsHistory: boolean;
 
   /** @internal */
   constructor(
     private readonly run: Run,
-    controls: Controls,
+    controls: Controls<Count>,
     saved?: Saved,
   ) {
     const { budget } = run.definition;
-    this.watch = new Watch(run, controls);
+    this.watch = new Watch(run, controls as unknown as Controls<number>);
     this.keepsHistory = budget <= SMALL.budget && budget * run.space.size <= SMALL.numbers;
     this.told = new Map(saved?.told);
     this.history = [...(saved?.history ?? [])];
@@ -39,7 +40,9 @@ export class Study {
 
     const exact = run.resume(saved.checkpoint);
     if (!exact) {
-      const known = this.keepsHistory ? saved.history : [saved.ledger.best];
+      const { kept } = saved.ledger;
+      const best = 'outcome' in kept ? [kept] : frontEvaluations(kept, run.context);
+      const known = this.keepsHistory ? saved.history : best;
       for (const evaluation of known)
         if (evaluation.outcome.violation !== FAILED) run.add(evaluation);
     }
@@ -66,12 +69,14 @@ export class Study {
    * Records a trial's value. False, with nothing changed, if the trial already has this value
    * or was given up with `fail`.
    */
-  tell(id: number, value: number): boolean {
+  tell(id: number, value: Value<Count>): boolean {
     const proposal = this.waiting.get(id);
     if (!proposal) {
-      const earlier = this.earlierValue(id);
-      if (Number.isNaN(earlier) || earlier === value) return false;
-      const problem = `that trial already has the value ${earlier}. To record another measurement, use add(x, value).`;
+      const earlier = this.earlierValues(id);
+      const given = isList(value) ? Array.from(value) : [value];
+      const same = given.length === earlier.length && earlier.every((item, m) => item === given[m]);
+      if (same || earlier.length === 0) return false;
+      const problem = `that trial already has the value ${earlier.join(', ')}. To record another measurement, use add(x, value).`;
       throw invalid(`The value for trial ${id}`, value, problem, 'invalid-call');
     }
     this.finish(id, proposal, () => this.run.record(id, proposal, value));
@@ -82,19 +87,23 @@ export class Study {
   fail(id: number, reason: unknown = 'No reason was given.'): boolean {
     const proposal = this.waiting.get(id);
     if (proposal) this.finish(id, proposal, () => this.run.fail(id, proposal, reason));
-    else this.earlierValue(id);
+    else this.earlierValues(id);
     return proposal !== undefined;
   }
 
   /** Takes in a result from elsewhere. It costs no budget. */
-  add(x: ArrayLike<number>, value: number): void {
+  add(x: ArrayLike<number>, value: Value<Count>): void {
     const { run } = this;
-    const evaluation = { x: run.space.check('x', x, 'invalid-call'), outcome: failedOutcome(1) };
-    if (readOutcome(value, run.sign, evaluation.outcome) !== undefined) {
+    const evaluation = {
+      x: run.space.check('x', x, 'invalid-call'),
+      outcome: failedOutcome(run.definition.objectives),
+    };
+    const reason = readOutcome(value, run.sign, evaluation.outcome);
+    if (reason !== undefined) {
       throw invalid(
         'value',
         value,
-        'only a result that succeeded can be added. Leave it out.',
+        `only a result that succeeded can be added. ${reason}`,
         'invalid-call',
       );
     }
@@ -108,8 +117,8 @@ export class Study {
   }
 
   /** The best so far, and the account of the run. */
-  result(): PartialResult {
-    return this.run.result();
+  result(): PartialResult<Count> {
+    return this.run.result() as unknown as PartialResult<Count>;
   }
 
   /** The whole study as JSON text, for `restoreStudy`. */
@@ -146,15 +155,15 @@ export class Study {
     const { outcome } = run;
     if (x) this.history.push({ x, outcome: copyOutcome(outcome) });
     this.waiting.delete(id);
-    told.set(id, outcome.violation === FAILED ? Number.NaN : run.sign * outcome.values[0]);
+    told.set(id, outcome.violation === FAILED ? [] : signed(outcome.values, run.sign));
     if (told.size === 2 * REMEMBERED) {
       for (const old of told.keys()) if (told.size > REMEMBERED) told.delete(old);
     }
     this.watch.report();
   }
 
-  /** The value of a trial that is not pending; NaN if it failed. */
-  private earlierValue(id: number): number {
+  /** The values of a trial that is not pending; none if it failed. */
+  private earlierValues(id: number): readonly number[] {
     const value = this.told.get(id);
     if (value !== undefined) return value;
     const problem =
@@ -165,13 +174,13 @@ export class Study {
   }
 }
 
-export function createStudy(options: StudyOptions): Study {
+export function createStudy<Count extends number = 1>(options: StudyOptions<Count>): Study<Count> {
   knownKeys('createStudy', options, [...SEARCH_KEYS, 'direction']);
   const direction = oneOf('direction', options.direction ?? 'min', ['min', 'max']);
   return new Study(new Run(define(options, direction)), options);
 }
 
-export interface RestoreOptions extends Controls {
+export interface RestoreOptions<Count extends number = 1> extends Controls<Count> {
   /** A new total, to continue a study whose budget is spent. */
   budget?: number;
   /** A new target, to continue a study that reached its old one. */
@@ -179,7 +188,10 @@ export interface RestoreOptions extends Controls {
 }
 
 /** Continues a study exactly where its snapshot was taken. */
-export function restoreStudy(snapshot: string, options: RestoreOptions = {}): Study {
+export function restoreStudy<Count extends number = 1>(
+  snapshot: string,
+  options: RestoreOptions<Count> = {},
+): Study<Count> {
   knownKeys('restoreStudy', options, ['budget', 'target', ...CONTROL_KEYS]);
   const saved = readSnapshot(snapshot);
   const { ledger } = saved;
@@ -188,6 +200,6 @@ export function restoreStudy(snapshot: string, options: RestoreOptions = {}): St
     options.budget ?? ledger.budget,
     Math.max(1, ledger.issued),
   );
-  ledger.target = checkTarget(options.target) ?? ledger.target;
+  ledger.target = checkTarget(options.target, saved.definition.objectives) ?? ledger.target;
   return new Study(new Run(saved.definition, ledger), options, saved);
 }

@@ -4,17 +4,21 @@ import type { SpaceInput } from '../space/box.js';
 export type Direction = 'min' | 'max';
 
 /** What ends or watches a run from outside. A snapshot holds none of these. */
-export interface Controls {
+export interface Controls<Count extends number = 1> {
   /** Start no evaluation after this long: milliseconds, or text such as `'90s'` or `'2h'`. */
   timeLimit?: number | string;
   /** Stop when aborted, with the best so far. */
   signal?: AbortSignal;
   /** Called after the first evaluation, then at most ten times a second, and at the end. */
-  onProgress?: (progress: Progress) => void;
+  onProgress?: (progress: Progress<Count>) => void;
 }
 
-export interface SearchOptions extends Controls {
+export interface SearchOptions<Count extends number = 1> extends Controls<Count> {
   space: SpaceInput;
+  /** How many values the objective returns, as a list. The default is one plain number. */
+  objectives?: Count;
+  /** With several objectives, the most points in the result's front. The default is 100. */
+  frontSize?: number;
   /** The most evaluations, failed ones included. */
   budget: number;
   /** `'auto'`, a method's name, or `{ name, …options }`. */
@@ -27,7 +31,7 @@ export interface SearchOptions extends Controls {
   target?: number;
 }
 
-export interface StudyOptions extends SearchOptions {
+export interface StudyOptions<Count extends number = 1> extends SearchOptions<Count> {
   /** Whether lower or higher values are better. The default is `'min'`. */
   direction?: Direction;
 }
@@ -83,20 +87,44 @@ export interface NoAnswer {
   readonly trace: readonly TracePoint[];
 }
 
-export type Result = Account & Answer;
-/** A result that may have come before any success. */
-export type PartialResult = Account & (Answer | NoAnswer);
+export interface FrontPoint {
+  readonly x: Float64Array;
+  readonly values: number[];
+}
 
-export interface Progress {
+/** The trade-off between several objectives, in the user's signs and units. */
+export interface FrontAnswer {
+  /** Distinct points that no evaluation dominates, well spread, best first in the first objective. */
+  readonly front: readonly FrontPoint[];
+  /** The best value yet of each objective, as it improved; thinned like a single objective's. */
+  readonly trace: readonly { readonly evaluations: number; readonly values: number[] }[];
+}
+
+/** `One` for one objective, `Several` for more, and either if the count is not known. */
+export type ByCount<Count extends number, One, Several> = number extends Count
+  ? One | Several
+  : Count extends 1
+    ? One
+    : Several;
+
+/** What an objective returns for one point. */
+export type Value<Count extends number = 1> = ByCount<Count, number, ArrayLike<number>>;
+
+export type Result<Count extends number = 1> = Account & ByCount<Count, Answer, FrontAnswer>;
+/** A result that may have come before any success. */
+export type PartialResult<Count extends number = 1> = Account &
+  ByCount<Count, Answer | NoAnswer, FrontAnswer>;
+
+export interface Progress<Count extends number = 1> {
   readonly evaluations: number;
   readonly budget: number;
   readonly failures: number;
   /** Milliseconds since the run began or was restored. */
   readonly elapsed: number;
-  /** The best value so far. */
+  /** The best value so far, with one objective. */
   readonly value: number | undefined;
   /** Everything so far, made only when asked for. */
-  result(): PartialResult;
+  result(): PartialResult<Count>;
 }
 
 export interface Trial {

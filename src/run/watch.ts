@@ -20,13 +20,13 @@ export class Watch {
   readonly timed: boolean;
   private readonly began = performance.now();
   private readonly deadline: number;
-  private readonly onProgress: Controls['onProgress'];
+  private readonly onProgress: Controls<number>['onProgress'];
   private reportedAt = Number.NEGATIVE_INFINITY;
   private reported = 0;
 
   constructor(
     private readonly run: Run,
-    { timeLimit, signal, onProgress }: Controls,
+    { timeLimit, signal, onProgress }: Controls<number>,
   ) {
     if (signal !== undefined && typeof signal?.aborted !== 'boolean') {
       throw invalid('signal', signal, "it must be an AbortSignal, such as a controller's signal.");

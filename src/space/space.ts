@@ -29,22 +29,23 @@ export class Space {
     }
   }
 
-  /** Writes the user's point for the vector at `point` into `x`. */
+  /** Writes the user's point for the vector at `point` into `x`, from index `to`. */
   decode(
     point: Handle,
     memory: Memory,
     x: Float64Array = new Float64Array(this.size),
+    to = 0,
   ): Float64Array {
     const { free, size } = this;
     const { f64 } = memory;
     const at = point >>> 3;
     if (free) {
-      x.set(this.bounds.lower);
-      for (let j = 0; j < free.length; j++) x[free[j]] = f64[at + j];
+      x.set(this.bounds.lower, to);
+      for (let j = 0; j < free.length; j++) x[to + free[j]] = f64[at + j];
     } else if (size > SHORT) {
-      x.set(f64.subarray(at, at + size));
+      x.set(f64.subarray(at, at + size), to);
     } else {
-      for (let j = 0; j < size; j++) x[j] = f64[at + j];
+      for (let j = 0; j < size; j++) x[to + j] = f64[at + j];
     }
     return x;
   }

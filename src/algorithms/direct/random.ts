@@ -1,11 +1,13 @@
 /** Uniform random search: the baseline that every other method should beat. */
 import { defineAlgorithm, type Proposal } from '../../core/algorithm.js';
+import { LIMITS } from '../../core/limits.js';
 import { createSlots, freeSlot, takeSlot } from '../../parts/slots.js';
 
 export const random = /* @__PURE__ */ defineAlgorithm({
   name: 'random',
   summary: 'Uniform random search',
   revision: 1,
+  objectives: [1, LIMITS.objectives],
   options: {},
 
   start: createSlots,

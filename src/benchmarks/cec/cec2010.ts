@@ -54,6 +54,8 @@ export const CEC2010: readonly ProblemEntry[] = FUNCTIONS.map(({ base, groups },
     name,
     suite: 'cec2010',
     variables: SIZE,
+    objectives: 1,
+    options: ['seed'],
     summary: groups === 0 ? base : `${base}, ${groups} ${kind} of ${GROUP}`,
     load: ({ seed }) => problemOf(name, SIZE, cec2010Blocks(index + 1, seed), seed),
   };

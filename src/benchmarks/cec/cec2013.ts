@@ -92,6 +92,8 @@ export const CEC2013: readonly ProblemEntry[] = FUNCTIONS.map((design, index) =>
     name,
     suite: 'cec2013',
     variables: sizeOf(design),
+    objectives: 1,
+    options: ['seed', 'dataDir'],
     summary: `${base}${grouping}${overlap ? `, ${overlap} overlaps` : ''}`,
     async load(options, host) {
       const folder =

@@ -5,7 +5,7 @@
 declare function grow(bytes: f64): void;
 
 /** Static data lies below. Fixed, so that a snapshot's handles outlive a rebuild of the kernels. */
-export const ARENA_START: usize = 16384;
+export const ARENA_START: usize = 32768;
 /** The arena opens with the random generator, so that a snapshot holds it. */
 export const GENERATOR_BYTES: usize = 1024;
 

@@ -1,8 +1,15 @@
 // The binary that a study runs.
 export { allocate, arenaStart, mark, release } from './arena';
 export { sampleUniform } from './box';
+export { crossover, differential, quasiOpposite, triangle } from './differential';
+export { breed, mutate } from './genetic';
 export { identity, shuffle, sortRows } from './order';
+export { meanDistance } from './pareto/distance';
+export { keepNonDominated, sortFronts } from './pareto/dominance';
+export { contributions, hypervolume } from './pareto/hypervolume';
+export { crowd, nicheCounts, spread } from './pareto/spacing';
 export { below, gap, normal, seed, uniform } from './random';
 export { copy, totalDistance, weightedSum } from './rows';
 export { exp } from './scalar';
 export { fly, learn, sampleNormal } from './swarm';
+export { drawWalks, walkAround } from './walks';

@@ -1,0 +1,141 @@
+// Choosing among rows of scores that the host holds: each a violation and then the values.
+import type { SearchMachine } from '../core/context.js';
+
+/** The non-dominated rows, in lexicographic order. Of equal rows, the first stays. */
+export function nonDominatedRows(
+  scores: Float64Array,
+  objectives: number,
+  { kernels, memory }: SearchMachine,
+): Int32Array {
+  const count = scores.length / (objectives + 1);
+  return memory.briefly(() => {
+    const order = memory.allocate(count * 4);
+    const kept = kernels.keepNonDominated(order, memory.store(scores), count, objectives);
+    return memory.integers(order, kept).slice();
+  });
+}
+
+/** Each objective's values for `rows`, scaled to [0, 1]. One with no finite range is all zero. */
+function scaledColumns(rows: Int32Array, scores: Float64Array, objectives: number): Float64Array[] {
+  return Array.from({ length: objectives }, (_, m) => {
+    const column = new Float64Array(rows.length);
+    let lowest = Number.POSITIVE_INFINITY;
+    let highest = Number.NEGATIVE_INFINITY;
+    for (let i = 0; i < rows.length; i++) {
+      // Halved, so that no difference overflows.
+      const value = scores[rows[i] * (objectives + 1) + 1 + m] / 2;
+      column[i] = value;
+      if (value < lowest) lowest = value;
+      if (value > highest) highest = value;
+    }
+    const range = highest - lowest;
+    if (!(range > 0 && range < Number.POSITIVE_INFINITY)) return column.fill(0);
+    for (let i = 0; i < rows.length; i++) column[i] = (column[i] - lowest) / range;
+    return column;
+  });
+}
+
+function lowestOf(column: Float64Array): number {
+  let lowest = 0;
+  for (let i = 1; i < column.length; i++) if (column[i] < column[lowest]) lowest = i;
+  return lowest;
+}
+
+/** A gain in one objective that costs over a thousand times as much in the others is no trade-off. */
+const WORST_TRADE = 1e-3;
+
+/**
+ * The positions in `columns` that offer a real trade-off. Early points that are a hair better in one
+ * objective and far worse in the rest are never dominated, and would take a front's places.
+ */
+function realTradeOffs(columns: Float64Array[], machine: SearchMachine): Int32Array {
+  const width = columns.length + 1;
+  const scores = new Float64Array(columns[0].length * width);
+  for (let i = 0; i < columns[0].length; i++) {
+    let sum = 0;
+    for (let m = 1; m < width; m++) sum += columns[m - 1][i];
+    for (let m = 1; m < width; m++) scores[i * width + m] = columns[m - 1][i] + WORST_TRADE * sum;
+  }
+  return nonDominatedRows(scores, columns.length, machine).sort();
+}
+
+/** At most `count` positions along a two-objective front, as evenly as its gaps allow. */
+function evenSteps([xs, ys]: Float64Array[], count: number): number[] {
+  const last = xs.length - 1;
+  const along = new Float64Array(xs.length);
+  for (let i = 1; i <= last; i++) {
+    const dx = xs[i] - xs[i - 1];
+    const dy = ys[i] - ys[i - 1];
+    along[i] = along[i - 1] + Math.sqrt(dx * dx + dy * dy);
+  }
+  const walk = (step: number) => {
+    const stops = [0];
+    for (let i = 1, from = 0; i < last && stops.length < count; i++) {
+      if (along[i] - from < step || along[last] - along[i] < step / 2) continue;
+      stops.push(i);
+      from = along[i];
+    }
+    return [...stops, last];
+  };
+  let [short, long] = [0, along[last] / (count - 1)];
+  for (let halving = 0; halving < 10; halving++) {
+    const step = (short + long) / 2;
+    if (walk(step).length > count) short = step;
+    else long = step;
+  }
+  return walk(long).slice(0, count);
+}
+
+/** `count` positions in `columns`: the `first`, then each time the one farthest from all so far. */
+function farthestApart(
+  columns: Float64Array[],
+  first: number[],
+  count: number,
+  { kernels, memory }: SearchMachine,
+): Int32Array {
+  return memory.briefly(() => {
+    const chosen = memory.allocate(count * 4);
+    memory.i32.set(first, chosen >>> 2);
+    // Blocks are padded to whole vectors, so these lie one after another as the kernel reads them.
+    const [start] = columns.map((column) => memory.store(column));
+    kernels.spread(chosen, first.length, count, start, columns[0].length, columns.length);
+    return memory.integers(chosen, count).slice();
+  });
+}
+
+/**
+ * At most `count` of the non-dominated `rows`, which are in lexicographic order, as these are.
+ * They hold the best of each objective, and the rest are spread evenly in scaled objectives.
+ */
+export function wellSpread(
+  rows: Int32Array,
+  count: number,
+  scores: Float64Array,
+  objectives: number,
+  machine: SearchMachine,
+): Int32Array {
+  if (rows.length <= count) return rows;
+  let candidates = rows;
+  let columns = scaledColumns(rows, scores, objectives);
+  const chosen = new Set(columns.slice(0, count).map((column) => rows[lowestOf(column)]));
+
+  // Outliers stretch the scales, and so hide lesser ones: sift again while the scales shrink.
+  for (let stretched = true; stretched; ) {
+    const real = realTradeOffs(columns, machine);
+    if (real.length < count) break;
+    stretched = columns.some((column) => real.every((i) => column[i] < 0.5) && column.includes(1));
+    const before = candidates;
+    candidates = real.map((i) => before[i]);
+    columns = scaledColumns(candidates, scores, objectives);
+  }
+
+  const ends = [...new Set(columns.slice(0, count).map(lowestOf))];
+  // A sifted-out best stands in for the end of the front that it lies beyond.
+  const covered = new Set(ends.slice(0, chosen.size));
+  const first = objectives === 2 && count > 2 ? evenSteps(columns, count) : ends;
+  for (const i of farthestApart(columns, first, count, machine)) {
+    if (!covered.has(i) && chosen.size < count) chosen.add(candidates[i]);
+  }
+  for (let i = 0; chosen.size < count; i++) chosen.add(candidates[ends[i] ?? i - ends.length]);
+  return rows.filter((row) => chosen.has(row));
+}
