@@ -71,6 +71,8 @@ export function neverWaiting(method: Algorithm): Algorithm<unknown, State> {
     // `auto` has no paper to follow: its answer is the front of all that it evaluated.
     population: undefined,
 
+    details: (state, context) => method.details?.(state.inner, context),
+
     propose(state, max, context) {
       const proposals: Proposal[] = [];
       for (const { id, point } of method.propose(state.inner, max, context)) {

@@ -23,6 +23,11 @@ export interface Population {
   readonly scores: Rows;
 }
 
+export interface Details {
+  readonly groups?: readonly (readonly number[])[];
+  readonly [name: string]: unknown;
+}
+
 /** What users are told of a method, and what decides which problems it is offered for. */
 export interface Description<Settings> {
   readonly name: string;
@@ -54,6 +59,8 @@ export interface Algorithm<Settings = unknown, State = unknown> extends Descript
   adopt(state: State, point: Handle, outcome: Outcome, context: Context): void;
   /** The population or archive that the method's paper would report now. */
   population?(state: State): Population;
+  /** What it has learned, as plain JSON data, for the result. `groups` lists coordinates. */
+  details?(state: State, context: Context): Details | undefined;
 }
 
 export function defineAlgorithm<Settings, State>(

@@ -226,6 +226,7 @@ export class Run {
   result(): PartialResult<number> {
     const { ledger, stopReason, sign } = this;
     const { kept } = ledger;
+    const details = this.algorithm.details?.(this.state, this.context);
     return {
       ...('outcome' in kept ? answerOf(kept, sign) : frontOf(kept, sign, this.context)),
       evaluations: ledger.evaluations,
@@ -236,6 +237,7 @@ export class Run {
       ...(stopReason === 'failures' && { cause: this.cause }),
       algorithm: this.algorithm.name,
       seed: this.definition.seed,
+      ...(details && { details }),
     };
   }
 

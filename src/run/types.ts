@@ -66,6 +66,8 @@ export interface Account {
   /** The method that ran; for `auto`, the one that it chose. */
   readonly algorithm: string;
   readonly seed: number;
+  /** What the method learned, where it has something to show. */
+  readonly details?: Readonly<Record<string, unknown>>;
 }
 
 /** The best point and its value, in the user's signs and units. */
