@@ -22,7 +22,7 @@ export interface Block {
 
 const RECORD_BYTES = 48;
 /** Kernels read and write up to a panel past the end of a block. */
-const SPARE = 16;
+export const SPARE = 16;
 
 /** The point at which every block is least, if no two disagree on a variable that they share. */
 export function solutionOf(blocks: readonly Block[], size: number): Float64Array | undefined {
@@ -39,7 +39,7 @@ export function solutionOf(blocks: readonly Block[], size: number): Float64Array
 }
 
 /** Lays a matrix out as `rotate` reads it. */
-function storePanels(matrix: Float64Array, { kernels, memory }: ProblemMachine): Handle {
+export function storePanels(matrix: Float64Array, { kernels, memory }: ProblemMachine): Handle {
   const n = Math.sqrt(matrix.length);
   const height = kernels.PANEL.value;
   const panels = new Float64Array(Math.ceil(n / height) * height * n);

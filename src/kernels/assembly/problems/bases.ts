@@ -30,7 +30,7 @@ export function weightedSphere(v: usize, weights: usize, n: i32): f64 {
 }
 
 /** Σ (1 − cos 2πv_i), as 2 sin² πv_i, which keeps its digits near the minimum. */
-function ripples(v: usize, n: i32): f64 {
+export function ripples(v: usize, n: i32): f64 {
   let sum = both(0);
   const end = v + rowBytes(n);
   do {

@@ -76,21 +76,27 @@ function addWave(sums: usize, v: usize, logs: usize, positive: f64, negative: f6
   } while (at < bytes);
 }
 
+/** logs_i ← ln |v_i| */
+export function logarithms(logs: usize, v: usize, n: i32): void {
+  const bytes = rowBytes(n);
+  let at: usize = 0;
+  do {
+    v128.store(logs + at, ln(f64x2.abs(v128.load(v + at))));
+    at += 16;
+  } while (at < bytes);
+}
+
 /**
  * T_osz, as v · exp(0.049 (sin c₁h + sin c₂h)) with h = ln |v|.
  * Leaves ln |result| in `logs`; `waves` is scratch.
  */
 export function oscillate(v: usize, logs: usize, waves: usize, n: i32): void {
   const bytes = rowBytes(n);
-  let at: usize = 0;
-  do {
-    v128.store(logs + at, ln(f64x2.abs(v128.load(v + at))));
-    v128.store(waves + at, both(0));
-    at += 16;
-  } while (at < bytes);
+  logarithms(logs, v, n);
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(waves + at, both(0));
   addWave(waves, v, logs, 10, 5.5, n);
   addWave(waves, v, logs, 7.9, 3.1, n);
-  at = 0;
+  let at: usize = 0;
   do {
     const ripple = mul(both(0.049), v128.load(waves + at));
     v128.store(v + at, mul(v128.load(v + at), expSmall(ripple)));
