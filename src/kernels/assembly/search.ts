@@ -1,6 +1,17 @@
 // The binary that a study runs.
 export { allocate, arenaStart, mark, release } from './arena';
 export { sampleUniform } from './box';
+export {
+  appendRow,
+  cholesky,
+  invert,
+  logDiagonal,
+  solveLower,
+  solveRows,
+  solveUpper,
+} from './dense/cholesky';
+export { addGram, addProduct, mirror } from './dense/product';
+export { addScaled, dot, dotRows } from './dense/vectors';
 export { crossover, differential, quasiOpposite, triangle } from './differential';
 export { breed, mutate } from './genetic';
 export { identity, shuffle, sortRows } from './order';
