@@ -20,7 +20,7 @@ export interface Block {
   readonly transforms: readonly Transform[];
 }
 
-const RECORD_BYTES = 48;
+const RECORD_BYTES = 64;
 /** Kernels read and write up to a panel past the end of a block. */
 export const SPARE = 16;
 
@@ -88,13 +88,37 @@ function storeBlocks(blocks: readonly Block[], x: Handle, machine: ProblemMachin
       transforms.includes('skew') ? ramp('slopes', n, (t) => 0.2 * t) : 0,
       transforms.includes('stretch') ? ramp('factors', n, (t) => kernels.pow(10, t / 2)) : 0,
       base === 'elliptic' ? ramp('weights', n, (t) => kernels.pow(10, 6 * t)) : 0,
+      memory.allocate((n + SPARE) * 8),
+      memory.allocate((n + SPARE) * 8),
     ];
     const record = records + index * RECORD_BYTES;
     memory.i32.set(fields, record >>> 2);
-    memory.f64[(record + RECORD_BYTES - 8) >>> 3] = weight;
+    memory.f64[(record + RECORD_BYTES - 16) >>> 3] = weight;
   }
   return records;
 }
+
+/** Where each variable stands, as `evaluateChanges` reads it. None is in more than two blocks. */
+function storePlaces(
+  blocks: readonly Block[],
+  records: Handle,
+  size: number,
+  { memory }: ProblemMachine,
+): Handle {
+  const handle = memory.allocate(16 * size);
+  const places = memory.integers(handle, 4 * size);
+  for (const [index, { variables, shift }] of blocks.entries()) {
+    for (let j = 0; j < shift.length; j++) {
+      const first = 4 * (variables?.[j] ?? j);
+      places.set([records + index * RECORD_BYTES, j], places[first] ? first + 2 : first);
+    }
+  }
+  return handle;
+}
+
+/** Whether a block costs more to evaluate than it does to find out what has changed. */
+const isCostly = ({ base, matrix, transforms }: Block) =>
+  matrix !== undefined || transforms.length > 0 || base === 'rastrigin' || base === 'ackley';
 
 /** The sum of `blocks` as a function of `size` variables. */
 export function compileBlocks(
@@ -107,12 +131,19 @@ export function compileBlocks(
   const input = memory.allocate((size + SPARE) * 8);
   const records = storeBlocks(blocks, input, machine);
   const workBytes = Math.ceil(size / 2) * 16 + SPARE * 8;
-  const work = memory.allocate(4 * workBytes);
+  const work = memory.allocate(3 * workBytes);
+  const places = storePlaces(blocks, records, size, machine);
+  const remembers = blocks.some(isCostly);
+  const next = remembers ? memory.allocate((size + SPARE) * 8) : input;
   // Nothing is allocated from here on, so the view stays valid.
-  const point = memory.numbers(input, size);
+  const point = memory.numbers(next, size);
+  const { length } = blocks;
+  kernels.evaluateBlocks(records, length, input, work, workBytes);
   return (x) => {
     checkLength(name, x, size);
     point.set(x);
-    return kernels.evaluateBlocks(records, blocks.length, input, work, workBytes);
+    return remembers
+      ? kernels.evaluateChanges(records, length, input, work, workBytes, next, size, places)
+      : kernels.evaluateBlocks(records, length, input, work, workBytes);
   };
 }

@@ -118,8 +118,13 @@ export class Steps {
   }
 
   base(name: 'sphere' | 'rastrigin' | 'rosenbrock' | 'ripples'): Measure {
-    const kernel = this.machine.kernels[name];
-    return () => kernel(this.z, this.size);
+    const { z, spare, size } = this;
+    const { kernels } = this.machine;
+    const ripples = () => kernels.ripples(z, spare, size);
+    if (name === 'ripples') return ripples;
+    if (name === 'rastrigin') return () => kernels.rastrigin(z, ripples(), size);
+    const kernel = kernels[name];
+    return () => kernel(z, size);
   }
 
   /** Σ weights_i · (z_i − centre_i)² */

@@ -1,7 +1,7 @@
 // The binary that holds the test problems, apart from the search so that neither sees the other.
 export { allocate, arenaStart, mark, release } from './arena';
 export { rastrigin, ripples, rosenbrock, sphere, weightedSphere } from './problems/bases';
-export { evaluateBlocks } from './problems/blocks';
+export { evaluateBlocks, evaluateChanges } from './problems/blocks';
 export {
   logarithms,
   oscillate,

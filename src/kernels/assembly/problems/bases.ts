@@ -29,24 +29,34 @@ export function weightedSphere(v: usize, weights: usize, n: i32): f64 {
   return total(add(even, odd));
 }
 
-/** Σ (1 − cos 2πv_i), as 2 sin² πv_i, which keeps its digits near the minimum. */
-export function ripples(v: usize, n: i32): f64 {
+/** Σ (1 − cos 2πv_i), as 2 sin² πv_i, which keeps its digits near the minimum. Leaves each sin². */
+export function ripples(v: usize, terms: usize, n: i32): f64 {
   let sum = both(0);
-  const end = v + rowBytes(n);
+  const bytes = rowBytes(n);
+  let at: usize = 0;
   do {
-    sum = add(sum, sinPiSquared(v128.load(v)));
-    v += 16;
-  } while (v < end);
+    const term = sinPiSquared(v128.load(v + at));
+    v128.store(terms + at, term);
+    sum = add(sum, term);
+    at += 16;
+  } while (at < bytes);
   return 2 * total(sum);
 }
 
-export function rastrigin(v: usize, n: i32): f64 {
-  return sphere(v, n) + 10 * ripples(v, n);
+/** What `ripples` gave, bit for bit, from the terms that it left. */
+export function ripplesAgain(terms: usize, n: i32): f64 {
+  let sum = both(0);
+  for (const end = terms + rowBytes(n); terms < end; terms += 16) sum = add(sum, v128.load(terms));
+  return 2 * total(sum);
 }
 
-export function ackley(v: usize, n: i32): f64 {
+export function rastrigin(v: usize, rippled: f64, n: i32): f64 {
+  return sphere(v, n) + 10 * rippled;
+}
+
+export function ackley(v: usize, rippled: f64, n: i32): f64 {
   const funnel = -20 * Math.expm1(-0.2 * Math.sqrt(sphere(v, n) / n));
-  return funnel - Math.E * Math.expm1(-ripples(v, n) / n);
+  return funnel - Math.E * Math.expm1(-rippled / n);
 }
 
 /**
