@@ -9,7 +9,11 @@ import { median, peer, printHeader, printMachine, printRow, time } from './timin
 
 const text = { type: 'string' };
 const { values } = parseArgs({ options: { pygmo: text, algorithms: text, variables: text } });
-const algorithms = values.algorithms?.split(',') ?? listAlgorithms().map(({ name }) => name);
+const algorithms =
+  values.algorithms?.split(',') ??
+  listAlgorithms()
+    .filter(({ expensive }) => !expensive)
+    .map(({ name }) => name);
 const sizes = (values.variables ?? '10,1000,10000,100000').split(',').map(Number);
 
 // Rugged, so that a swarm neither converges nor stops moving.

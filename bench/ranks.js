@@ -6,6 +6,7 @@ import { landscapes } from './landscapes.js';
 import { median, printHeader, printRow } from './timing.js';
 
 const names = listAlgorithms()
+  .filter(({ expensive }) => !expensive)
   .map(({ name }) => name)
   .filter((name) => name !== 'auto');
 const CASES = [

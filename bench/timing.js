@@ -23,7 +23,12 @@ export async function time(work, rounds = 5) {
 
 /** Runs a peer's program on one thread, and reads the JSON on its last line. */
 export function peer(program, args, input) {
-  const env = { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
+  const env = {
+    ...process.env,
+    OMP_NUM_THREADS: '1',
+    OPENBLAS_NUM_THREADS: '1',
+    MKL_NUM_THREADS: '1',
+  };
   const output = execFileSync(program, args.map(String), { encoding: 'utf8', env, input });
   return JSON.parse(output.trim().split('\n').at(-1));
 }
@@ -43,4 +48,12 @@ export function printHeader(...titles) {
 
 export function printMachine() {
   console.log(`${cpus()[0].model}, Node ${process.versions.node}`);
+}
+
+/** The seconds of CPU that `work` takes, and what it gives. */
+export async function cpuSeconds(work) {
+  const began = process.cpuUsage();
+  const result = await work();
+  const { user, system } = process.cpuUsage(began);
+  return [(user + system) / 1e6, result];
 }

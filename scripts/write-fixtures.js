@@ -9,6 +9,7 @@ mkdirSync(FOLDER, { recursive: true });
 
 for (const {
   name,
+  expensive,
   objectives: [objectives],
 } of listAlgorithms()) {
   const objective = objectiveFor(objectives);
@@ -21,15 +22,16 @@ for (const {
     objectives,
   });
   study.fail(study.ask().id, 'a failure');
-  play(study, objective, 130);
+  play(study, objective, expensive ? 20 : 130);
   const pending = study.ask();
   const snapshot = study.snapshot();
   const { trace: _, ...before } = study.result();
   study.tell(pending.id, objective(pending.x));
-  const later = play(study, objective, 250).at(-1);
+  const steps = expensive ? 20 : 250;
+  const later = play(study, objective, steps).at(-1);
 
   const { version, study: saved } = JSON.parse(snapshot);
   const { method, revision } = parse(JSON.stringify(saved)).checkpoint;
   const file = `${FOLDER}/v${version}-${name === method ? '' : `${name}-`}${method}-${revision}.json`;
-  if (!existsSync(file)) writeFileSync(file, JSON.stringify({ before, later, snapshot }));
+  if (!existsSync(file)) writeFileSync(file, JSON.stringify({ before, steps, later, snapshot }));
 }

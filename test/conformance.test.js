@@ -13,8 +13,10 @@ const UNEVEN = [
 ];
 
 /** Each method with one objective and with three, as far as it takes them. */
-const CASES = listAlgorithms().flatMap(({ name, objectives: [fewest, most] }) =>
-  [1, 3].filter((count) => count >= fewest && count <= most).map((count) => [name, count]),
+const CASES = listAlgorithms().flatMap(({ name, objectives: [fewest, most], expensive }) =>
+  [1, 3]
+    .filter((count) => count >= fewest && count <= most)
+    .map((count) => [name, count, expensive]),
 );
 
 /** The least value of each objective. */
@@ -23,10 +25,10 @@ const least = (lists) =>
 const answers = (result) => result.front ?? [{ x: result.x, values: result.value }];
 const leastFound = (result) => least(answers(result).map(({ values }) => values));
 
-describe.each(CASES)('%s with %i objectives', (algorithm, objectives) => {
+describe.each(CASES)('%s with %i objectives', (algorithm, objectives, expensive) => {
   const objective = objectiveFor(objectives);
   /** Several generations, and a multiple of no population's size. */
-  const budget = 431;
+  const budget = expensive ? 23 : 431;
   const base = { algorithm, objectives, space: box(5, -5, 5), budget, seed: 3 };
   const points = async (f, options) => {
     const counted = recorded(f);
@@ -42,7 +44,7 @@ describe.each(CASES)('%s with %i objectives', (algorithm, objectives) => {
     for (const { x, values } of answers(result)) expect(objective(x)).toEqual(values);
   });
 
-  test.each([1, 2, 3, 33, 257])('works at %i variables', async (size) => {
+  test.each([1, 2, 3, ...(expensive ? [13] : [33, 257])])('works at %i variables', async (size) => {
     const { calls } = await points(objective, { space: box(size, -5, 5) });
     expect(calls).toHaveLength(budget);
     expect(calls.every((x) => x.length === size && x.every((v) => v >= -5 && v <= 5))).toBe(true);
@@ -140,7 +142,7 @@ describe.each(CASES)('%s with %i objectives', (algorithm, objectives) => {
     ['infinite in half the box', (x) => (x[1] > 1 ? Number.POSITIVE_INFINITY : bowl(x))],
     ['infinite everywhere', () => Number.POSITIVE_INFINITY],
     ['as large as can be, of either sign', (x) => Math.sign(x[0] - 1) * Number.MAX_VALUE],
-    ['throwing at first', (x, call) => (call < 60 ? JSON.parse('') : bowl(x))],
+    ['throwing at first', (x, call) => (call < budget / 7 ? JSON.parse('') : bowl(x))],
   ])('survives an objective that is %s', async (_, f) => {
     const values = [];
     const watched = (x, call) => values[values.push(widened(f, objectives)(x, call)) - 1];
@@ -162,7 +164,7 @@ describe.each(CASES)('%s with %i objectives', (algorithm, objectives) => {
   });
 
   test('evaluates start points first, however many', async () => {
-    const start = Array.from({ length: 130 }, (_, i) => [1, 2, 3, 4, i / 100]);
+    const start = Array.from({ length: 0.302 * budget }, (_, i) => [1, 2, 3, 4, i / 100]);
     const { calls } = await points(objective, { start });
     expect(calls.slice(0, start.length)).toEqual(start);
     expect(calls).toHaveLength(budget);

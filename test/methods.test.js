@@ -16,7 +16,9 @@ const large = (algorithm) =>
 const differences = (a, b) => a.filter((v, j) => v !== b[j]).length;
 
 test.each(
-  listAlgorithms().filter(({ name, objectives }) => name !== 'random' && objectives[0] === 1),
+  listAlgorithms().filter(
+    ({ name, objectives, expensive }) => name !== 'random' && !expensive && objectives[0] === 1,
+  ),
 )('$name solves a bowl that random search does not', async ({ name }) => {
   const options = { space: box(10, -5, 5), budget: 30_000, seed: 1 };
   expect((await minimize(bowl, { ...options, algorithm: name })).value).toBeLessThan(1e-3);

@@ -147,7 +147,12 @@ describe('a snapshot', () => {
   // means that a method changed: raise its revision, and run the script to add the new one.
   const folder = new URL('fixtures/snapshots/', import.meta.url);
   test.each(readdirSync(folder))('from a release, %s, opens whole and goes on', (file) => {
-    const { snapshot, before, later } = JSON.parse(readFileSync(new URL(file, folder), 'utf8'));
+    const {
+      snapshot,
+      before,
+      steps = 250,
+      later,
+    } = JSON.parse(readFileSync(new URL(file, folder), 'utf8'));
     const plain = (study) => JSON.parse(JSON.stringify(study.result()));
     const study = restoreStudy(snapshot);
     const { algorithm: _, ...account } = before;
@@ -156,8 +161,8 @@ describe('a snapshot', () => {
 
     const objective = objectiveFor(before.front?.[0].values.length ?? 1);
     for (const { id, x } of study.pending()) study.tell(id, objective(x));
-    const points = play(study, objective, 250);
-    expect(points).toHaveLength(250);
+    const points = play(study, objective, steps);
+    expect(points).toHaveLength(steps);
     if (then.method === now.method && then.revision === now.revision)
       expect(points.at(-1)).toEqual(later);
   });

@@ -10,11 +10,16 @@ import { moead } from './pareto/moead.js';
 import { nsga2 } from './pareto/nsga2.js';
 import { nsga3 } from './pareto/nsga3.js';
 import { smsEmoa } from './pareto/sms-emoa.js';
+import { calSapso } from './surrogate/cal-sapso.js';
+import { qlSaea } from './surrogate/ql-saea.js';
+import { sslpso } from './surrogate/sslpso.js';
+import { dycors, lmsrbf } from './surrogate/stochastic-rbf.js';
 import { aco } from './swarm/aco.js';
 import { cso } from './swarm/cso.js';
 import { npso } from './swarm/npso.js';
 import { pso } from './swarm/pso.js';
 import { rblso } from './swarm/rblso.js';
+import { slPso } from './swarm/sl-pso.js';
 
 /** Every method that users can name. The conformance suite and `thalweg list` read this. */
 export const ALGORITHMS: readonly Algorithm[] = [
@@ -34,5 +39,11 @@ export const ALGORITHMS: readonly Algorithm[] = [
   nsga3,
   smsEmoa,
   moead,
+  qlSaea,
+  calSapso,
+  lmsrbf,
+  dycors,
+  sslpso,
+  slPso,
   random,
 ];

@@ -34,6 +34,8 @@ export interface Description<Settings> {
   readonly summary: string;
   /** The fewest and the most objectives that it takes. Left out, exactly one. */
   readonly objectives?: readonly [number, number];
+  /** Whether it thinks for milliseconds over each point, and so suits only small budgets. */
+  readonly expensive?: boolean;
   readonly options: Declarations<Settings>;
   /**
    * Raise it whenever the state's layout or meaning changes. A snapshot of another revision

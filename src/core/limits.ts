@@ -8,6 +8,11 @@ export const LIMITS = {
   frontSize: 10_000,
   /** In one call of an analysis function. */
   points: 1_000_000,
+  /** For the surrogate methods. Past that many points, they model those nearest the best. */
+  modelVariables: 500,
+  modelPoints: 600,
+  /** In a surrogate of the user's own data. */
+  surrogatePoints: 5000,
   /** As base64, this stays under the longest string that V8 can make. */
   snapshotBytes: 256 * 2 ** 20,
 } as const;

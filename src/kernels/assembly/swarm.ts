@@ -1,6 +1,6 @@
 // How particles and ants move. Every r is drawn afresh for each variable.
 import { CHUNK, coefficientsFor, lowerOf, rowBytesOf, upperOf, wordsFor } from './box';
-import { add, both, clamp, mul, mulAdd, sub } from './lanes';
+import { add, both, clamp, get, mul, mulAdd, sub } from './lanes';
 import { COEFFICIENT_UNIT, coefficientPair, normalPair } from './random';
 
 /** v ← r₁v + r₂(teacher − x) + pull·r₃(guide − x); x ← clamp(x + v) */
@@ -31,6 +31,27 @@ export function learn(
       v128.store(x + at, clamp(add(here, velocity), v128.load(lower + at), v128.load(upper + at)));
       at += 16;
       words += 12;
+    } while (at < end);
+  }
+}
+
+/** The row of a random one of the first `count` in `order`, from the word at `at`. @inline */
+function anyOf(rows: usize, bytes: usize, order: usize, count: i32, at: usize): usize {
+  return rows + bytes * usize(get<i32>(order, i32((u64(load<u32>(at)) * u64(count)) >> 32)));
+}
+
+/** Writes to each variable of `out` that of a row drawn afresh from the first `count` in `order`. */
+export function mixRows(out: usize, rows: usize, order: usize, count: i32, box: usize): void {
+  const bytes = rowBytesOf(box);
+  for (let at: usize = 0; at < bytes; ) {
+    const end = min(at + CHUNK, bytes);
+    let words = wordsFor(end - at, 1);
+    do {
+      const first = v128.load64_zero(anyOf(rows, bytes, order, count, words) + at);
+      const second = anyOf(rows, bytes, order, count, words + 4) + at + 8;
+      v128.store(out + at, v128.load64_lane(second, first, 1));
+      at += 16;
+      words += 8;
     } while (at < end);
   }
 }
