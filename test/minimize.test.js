@@ -188,7 +188,7 @@ describe('batch', () => {
       ...base,
       budget: 25,
       batch,
-      algorithm: { name: 'pso', populationSize: 10 },
+      algorithm: { name: 'de', populationSize: 10 },
     });
     return seen;
   };

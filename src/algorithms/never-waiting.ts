@@ -59,13 +59,14 @@ function sampleNear(point: Handle, centre: Handle, context: Context): void {
 export function neverWaiting(method: Algorithm): Algorithm<unknown, State> {
   return {
     ...method,
+    generational: false,
 
     start: (settings, context) => ({
       inner: method.start(settings, context),
       proposed: [],
       spare: createSlots(),
       best: createRows(1, context).start,
-      bestOutcome: failedOutcome(context.objectives),
+      bestOutcome: failedOutcome(context.objectives, context.constraints),
     }),
 
     // `auto` has no paper to follow: its answer is the front of all that it evaluated.

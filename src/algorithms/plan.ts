@@ -48,11 +48,22 @@ function checkFit(algorithm: Algorithm, objectives: number): void {
   throw invalid('algorithm', algorithm.name, problem);
 }
 
-export function plan({ name, ...options }: AlgorithmChoice, shape: Shape): Plan {
-  const algorithm = ALGORITHMS.find((candidate) => candidate.name === name);
+export function plan(
+  { name, ...options }: AlgorithmChoice,
+  shape: Shape,
+  custom?: Algorithm,
+): Plan {
+  const algorithm = custom ?? ALGORITHMS.find((candidate) => candidate.name === name);
   if (algorithm) {
     checkFit(algorithm, shape.objectives);
     return { algorithm, settings: settle(name, algorithm.options, options, shape) };
+  }
+  if (name !== 'auto') {
+    throw invalid(
+      'algorithm',
+      undefined,
+      `this study ran ${name}, a method of your own. Pass it again.`,
+    );
   }
   knownKeys('auto', options, []);
   const chosen = plan(chooseMethod(shape), shape);

@@ -3,7 +3,7 @@
 import { wholeNumber } from '../core/checks.js';
 import { LIMITS } from '../core/limits.js';
 import { addScaled, dot } from '../parts/surrogates/descent.js';
-import { box } from '../space/box.js';
+import { box } from '../space/variables.js';
 import { type Base, compileBlocks } from './blocks.js';
 import { checkLength, type ProblemEntry, type SingleProblem } from './problem.js';
 

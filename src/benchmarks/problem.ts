@@ -3,7 +3,7 @@ import { memoryRefusal } from '../core/machine.js';
 import { binary, type Exports } from '../kernels/generated/benchmarks.js';
 import { loader, type Machine } from '../kernels/load.js';
 import { Violating } from '../run/reading.js';
-import type { SpaceInput } from '../space/box.js';
+import type { SpaceInput } from '../space/variables.js';
 
 interface Named {
   readonly name: string;

@@ -52,6 +52,8 @@ export interface Description<Settings> {
  * Points and outcomes that a method is given are valid only during the call.
  */
 export interface Algorithm<Settings = unknown, State = unknown> extends Description<Settings> {
+  /** Whether it waits for a whole generation, so that the order of results does not steer it. */
+  readonly generational?: boolean;
   start(settings: Settings, context: Context): State;
   /** Up to `max` new points. None means "wait", which is allowed only while some are pending. */
   propose(state: State, max: number, context: Context): Proposal[];

@@ -1,4 +1,4 @@
-import { didYouMean, grouped, invalid, isList, show, ThalwegError } from './errors.js';
+import { didYouMean, grouped, invalid, isRecord, show, ThalwegError } from './errors.js';
 
 export function wholeNumber(
   option: string,
@@ -32,7 +32,7 @@ export function flag(option: string, value: unknown): boolean {
 
 /** Refuses anything but a record whose keys are all `known`. */
 export function knownKeys(owner: string, given: unknown, known: readonly string[]): void {
-  if (typeof given !== 'object' || given === null || isList(given)) {
+  if (!isRecord(given)) {
     const example = `{ ${known.slice(0, 2).join(', ')} }`;
     throw invalid(`The options argument of ${owner}`, given, `it must be a record: ${example}.`);
   }

@@ -6,6 +6,8 @@ export const LIMITS = {
   populationSize: 1_000_000,
   objectives: 30,
   frontSize: 10_000,
+  parallel: 10_000,
+  pending: 1_000_000,
   /** In one call of an analysis function. */
   points: 1_000_000,
   /** For the surrogate methods. Past that many points, they model those nearest the best. */

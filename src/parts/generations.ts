@@ -77,6 +77,7 @@ export function defineGenerational<Settings, State extends { readonly members: P
 
   return {
     ...method,
+    generational: true,
 
     start(settings, context) {
       const state = method.start(settings, context);

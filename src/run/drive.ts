@@ -1,16 +1,18 @@
-import type { Evaluator } from './evaluators.js';
-import type { Run } from './run.js';
+// The loop for one evaluation, or one batch, at a time.
+import type { Caller } from './calls.js';
+import { spent } from './ledger.js';
+import type { Run, Ticket } from './run.js';
 import type { Watch } from './watch.js';
 
 /** The event loop gets a turn this often: half a frame at 60 Hz. */
-const SLICE_MS = 8;
+export const SLICE_MS = 8;
 /** Reading the clock costs as much as a cheap evaluation, so it is skipped for up to this many. */
 const MOST_UNTIMED = 32;
 /** After an abort, an evaluation in flight has this long to finish and be counted. */
 const GRACE_MS = 250;
 
 /** Lets timers, I/O and drawing run. Unlike setTimeout, a message has no minimum delay. */
-function nextTurn(): Promise<void> {
+export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
@@ -21,15 +23,24 @@ function nextTurn(): Promise<void> {
   });
 }
 
-async function loop(run: Run, evaluate: Evaluator, watch: Watch, until: number): Promise<void> {
+/** The trials that an earlier run left without a result, oldest first. They are run again. */
+export function leftOver(run: Run): Ticket[] {
+  return run.stopReason ? [] : run.open.toSorted((a, b) => a.trial - b.trial);
+}
+
+async function loop(run: Run, caller: Caller, watch: Watch, until: number): Promise<void> {
   const { ledger } = run;
   let sliceBegan = performance.now();
   let lastRead = sliceBegan;
   let stride = 1;
   let untimed = 0;
   watch.checkStops();
-  while (!run.stopReason && ledger.issued < until) {
-    const waiting = evaluate(until - ledger.issued);
+  const again = leftOver(run);
+  while (!run.stopReason && ledger.evaluations < until) {
+    const max = Math.min(caller.size, until - spent(ledger));
+    const tickets = again.length > 0 ? run.retake(again, caller.size) : run.take(max);
+    if (tickets.length === 0) break;
+    const waiting = caller.call(tickets);
     if (waiting) await waiting;
     if (watch.timed) watch.checkStops();
     if (++untimed < stride) continue;
@@ -47,12 +58,11 @@ async function loop(run: Run, evaluate: Evaluator, watch: Watch, until: number):
   }
 }
 
-/** Evaluates until the run stops, or until it has handed out `until` trials. */
-export async function drive(
+/** Waits for `work`, or after an abort for as long as the grace lasts. */
+export async function untilAborted(
   run: Run,
-  evaluate: Evaluator,
   watch: Watch,
-  until: number = run.ledger.budget,
+  work: () => Promise<void>,
 ): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let abandon: () => void;
@@ -64,11 +74,21 @@ export async function drive(
     await new Promise<void>((resolve, reject) => {
       abandon = resolve;
       watch.signal?.addEventListener('abort', onAbort);
-      loop(run, evaluate, watch, until).then(resolve, reject);
+      work().then(resolve, reject);
     });
     watch.report();
   } finally {
     clearTimeout(timer);
     watch.signal?.removeEventListener('abort', onAbort);
   }
+}
+
+/** Evaluates until the run stops, or until it has made `until` evaluations. */
+export function drive(
+  run: Run,
+  caller: Caller,
+  watch: Watch,
+  until: number = run.ledger.budget,
+): Promise<void> {
+  return untilAborted(run, watch, () => loop(run, caller, watch, until));
 }

@@ -3,11 +3,8 @@
 import type { SearchMachine } from '../core/context.js';
 import type { Outcome } from '../core/outcome.js';
 import { nonDominatedRows, wellSpread } from '../parts/fronts.js';
-import type { Evaluation } from './best.js';
-import type { Definition } from './definition.js';
-import { signed } from './reading.js';
+import type { Evaluation } from './ledger.js';
 import { createTrace, extendTrace, type Trace } from './trace.js';
-import type { FrontAnswer } from './types.js';
 
 /** About this many coordinates are kept, 32 MB, and never fewer than four fronts' worth. */
 const COORDINATES = 4e6;
@@ -31,10 +28,10 @@ export interface Front {
   readonly trace: Trace;
 }
 
-export function createFront({ bounds, objectives, frontSize }: Definition): Front {
+export function createFront(variables: number, objectives: number, size: number): Front {
   return {
-    variables: bounds.lower.length,
-    size: frontSize,
+    variables,
+    size,
     scores: new Float64Array(0),
     count: 0,
     witnesses: 0,
@@ -145,17 +142,4 @@ export function frontEvaluations(front: Front, machine: SearchMachine): Evaluati
       constraints: new Float64Array(0),
     },
   }));
-}
-
-export function frontOf(front: Front, sign: number, machine: SearchMachine): FrontAnswer {
-  return {
-    front: frontEvaluations(front, machine).map(({ x, outcome }) => ({
-      x,
-      values: signed(outcome.values, sign),
-    })),
-    trace: front.trace.entries.map(({ evaluations, values }) => ({
-      evaluations,
-      values: signed(values, sign),
-    })),
-  };
 }

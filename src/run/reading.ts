@@ -1,5 +1,8 @@
-import { isList, show } from '../core/errors.js';
+// From what an objective returned to an outcome.
+import { didYouMean, isList, isRecord, show } from '../core/errors.js';
 import { FAILED, type Outcome, RULED_OUT } from '../core/outcome.js';
+import { type Goals, objectiveNames, requiredMetrics } from './goals.js';
+import type { Metrics } from './types.js';
 
 /** A result that breaks constraints by `violation` in all. */
 export class Violating {
@@ -9,37 +12,84 @@ export class Violating {
   ) {}
 }
 
-export function markFailed(outcome: Outcome): void {
-  outcome.violation = FAILED;
+export function markFailed(outcome: Outcome, violation = FAILED): void {
+  outcome.violation = violation;
   outcome.values.fill(FAILED);
-}
-
-/** Values in the user's own signs. */
-export function signed(values: ArrayLike<number>, sign: number): number[] {
-  const result: number[] = [];
-  for (let m = 0; m < values.length; m++) result.push(sign * values[m]);
-  return result;
+  outcome.constraints.fill(FAILED);
 }
 
 function isUsable(value: unknown, sign: number): value is number {
   return typeof value === 'number' && sign * value > Number.NEGATIVE_INFINITY;
 }
 
-function readList(returned: unknown, sign: number, outcome: Outcome): boolean {
+function readList(list: ArrayLike<unknown>, { signs }: Goals, outcome: Outcome): boolean {
   const { values } = outcome;
-  if (!isList(returned) || returned.length !== values.length) return false;
+  if (list.length !== values.length) return false;
   outcome.violation = 0;
   for (let m = 0; m < values.length; m++) {
-    const value = returned[m];
-    if (!isUsable(value, sign)) return false;
-    values[m] = sign * value;
-    if (values[m] === Number.POSITIVE_INFINITY) outcome.violation = RULED_OUT;
+    const value = list[m];
+    if (!isUsable(value, signs[m])) return false;
+    values[m] = signs[m] * value;
+    if (values[m] === Number.POSITIVE_INFINITY && values.length > 1) outcome.violation = RULED_OUT;
   }
   return true;
 }
 
-function whyUnusable(returned: unknown, sign: number, objectives: number): string {
+function readRecord(record: Record<string, unknown>, goals: Goals, outcome: Outcome): boolean {
+  const values = objectiveNames(goals).map((name) => record[name]);
+  if (!readList(values, goals, outcome)) return false;
+  for (let i = 0; i < goals.limits.length; i++) {
+    const { metric, bound, sign } = goals.limits[i];
+    const value = record[metric];
+    if (typeof value !== 'number' || Number.isNaN(value)) return false;
+    outcome.constraints[i] = sign * (value - bound);
+    outcome.violation = Math.min(
+      outcome.violation + Math.max(sign * (value - bound), 0),
+      RULED_OUT,
+    );
+  }
+  return true;
+}
+
+function whyNot(value: unknown, sign: number): string {
+  if (typeof value !== 'number') return ', but it must be a number.';
+  if (Number.isNaN(value)) return '.';
+  return `, which no point could beat. To rule a point out, return ${sign / 0}.`;
+}
+
+/** The first metric that the goals need and that a returned record lacks. */
+export function missingMetric(returned: unknown, goals: Goals): string | undefined {
+  return isRecord(returned)
+    ? requiredMetrics(goals).find((name) => !(name in returned))
+    : undefined;
+}
+
+function whyNotRecord(record: Record<string, unknown>, goals: Goals): string {
+  const missing = missingMetric(record, goals);
+  const objectives = objectiveNames(goals);
+  if (missing !== undefined) {
+    const owner = objectives.includes(missing) ? 'objectives' : 'constraints';
+    const fix =
+      goals.names || owner === 'constraints'
+        ? `Return it, or correct its name in ${owner}.${didYouMean(missing, Object.keys(record))}`
+        : 'Return it, or name the metrics to improve in objectives, such as { mass: "min" }.';
+    return `The objective returned ${show(record)}, with no metric ${show(missing)}. ${fix}`;
+  }
+  const m = objectives.findIndex((name, i) => !isUsable(record[name], goals.signs[i]));
+  const isNumber = (name: string) =>
+    typeof record[name] === 'number' && !Number.isNaN(record[name]);
+  const name = objectives[m] ?? requiredMetrics(goals).find((metric) => !isNumber(metric));
+  return `The metric ${name} is ${show(record[name])}${whyNot(record[name], goals.signs[m])}`;
+}
+
+function whyUnusable(returned: unknown, goals: Goals): string {
+  if (isRecord(returned)) return whyNotRecord(returned, goals);
   const start = `The objective returned ${show(returned)}`;
+  const { signs, names, limits } = goals;
+  if (limits.length > 0 || (names && (names.length > 1 || typeof returned !== 'number'))) {
+    return `${start}, but it must return a record { ${requiredMetrics(goals).join(', ')} }.`;
+  }
+  const objectives = signs.length;
   const values = objectives > 1 && isList(returned) ? Array.from(returned) : [returned];
   if (values.length !== objectives || values.some((value) => typeof value !== 'number')) {
     if (objectives > 1)
@@ -50,27 +100,48 @@ function whyUnusable(returned: unknown, sign: number, objectives: number): strin
       : '';
     return `${start}, but it must return one number.${hint}`;
   }
-  if (values.some(Number.isNaN)) return `${start}.`;
-  return `${start}, which no point could beat. To rule a point out, return ${sign / 0}.`;
+  return start + whyNot(values.find(Number.isNaN) ?? values[0], signs[0]);
 }
 
 /**
- * Writes what an objective returned into `outcome`, times `sign` so that lower is better.
+ * Writes what an objective returned into `outcome`, with lower being better.
  * Gives the reason if it is no usable result.
  */
-export function readOutcome(returned: unknown, sign: number, outcome: Outcome): string | undefined {
-  const objectives = outcome.values.length;
-  if (objectives === 1 && isUsable(returned, sign)) {
+export function readOutcome(returned: unknown, goals: Goals, outcome: Outcome): string | undefined {
+  const { signs, names, limits } = goals;
+  if (limits.length === 0 && signs.length === 1 && isUsable(returned, signs[0])) {
     outcome.violation = 0;
-    outcome.values[0] = sign * returned;
+    outcome.values[0] = signs[0] * returned;
     return undefined;
   }
-  if (objectives > 1 && readList(returned, sign, outcome)) return undefined;
-  if (returned instanceof Violating) {
-    const reason = readOutcome(returned.returned, sign, outcome);
+  if (isList(returned)) {
+    const fits = limits.length === 0 && signs.length > 1 && !names;
+    if (fits && readList(returned, goals, outcome)) return undefined;
+  } else if (returned instanceof Violating) {
+    const reason = readOutcome(returned.returned, goals, outcome);
     outcome.violation = Math.max(outcome.violation, returned.violation);
     return reason;
-  }
+  } else if (isRecord(returned) && readRecord(returned, goals, outcome)) return undefined;
   markFailed(outcome);
-  return whyUnusable(returned, sign, objectives);
+  return whyUnusable(returned, goals);
+}
+
+/** A copy of the numbers, text and flags in a returned record. Undefined for any other result. */
+export function metricsOf(returned: unknown): Metrics | undefined {
+  if (!isRecord(returned) || returned instanceof Violating) return undefined;
+  const metrics: Record<string, Metrics[string]> = {};
+  for (const name in returned) {
+    const value = returned[name];
+    if (typeof value === 'number' || typeof value === 'string' || typeof value === 'boolean') {
+      metrics[name] = value;
+    }
+  }
+  return metrics;
+}
+
+/** The objectives of an outcome, under their names and in the user's own signs. */
+export function valuesByName(values: ArrayLike<number>, goals: Goals): Record<string, number> {
+  return Object.fromEntries(
+    objectiveNames(goals).map((name, m) => [name, goals.signs[m] * values[m]]),
+  );
 }

@@ -1,42 +1,30 @@
 import { plan } from '../algorithms/plan.js';
-import type { Algorithm, Proposal } from '../core/algorithm.js';
-import { type Context, createBox, createMachine, type Handle } from '../core/context.js';
-import { count, describe } from '../core/errors.js';
+import { type Context, createBox, createMachine, KIND, type Shape } from '../core/context.js';
+import { count, describe, ThalwegError } from '../core/errors.js';
 import { memoryRefusal } from '../core/machine.js';
 import { failedOutcome, type Outcome } from '../core/outcome.js';
-import { createRows, objectiveOf, violationOf } from '../parts/population.js';
-import { createSlots, freeSlot, type Slots, takeSlot } from '../parts/slots.js';
-import { Space } from '../space/space.js';
-import { answerOf, type Best, bestValue, createBest, type Evaluation, improve } from './best.js';
-import type { Definition } from './definition.js';
-import { createFront, type Front, frontOf, offer } from './front.js';
-import { markFailed, readOutcome } from './reading.js';
-import type { Failure, PartialResult, StopReason } from './types.js';
+import { objectiveOf, violationOf } from '../parts/population.js';
+import { SearchSpace } from '../space/space.js';
+import type { Definition, Hooks } from './definition.js';
+import { answers, repeatDue, tally } from './estimates.js';
+import { keep } from './kept.js';
+import { countFailure, createLedger, failuresAllowed, type Ledger, spent } from './ledger.js';
+import { markFailed, missingMetric, readOutcome } from './reading.js';
+import { resultOf } from './result.js';
+import { type Pick, remember, Search } from './search.js';
+import type { Circumstances, Journal } from './store.js';
+import type { AnyResult, StopReason } from './types.js';
 
-/** This many failures in a row stop a run: the first figure while nothing has ever succeeded. */
-const FAILURES_AT_FIRST = 100;
-const FAILURES_LATER = 1000;
+/** A record that lacks a metric this often, with no success yet, is a mistake and not bad luck. */
+const MISSING_METRICS = 3;
 
-/** What has happened so far. Plain data that means the same to every method and release. */
-export interface Ledger {
-  budget: number;
-  target: number | undefined;
-  /** Trials handed out, which is also the next trial's id. */
-  issued: number;
-  evaluations: number;
-  failures: number;
-  failuresInARow: number;
-  readonly failureLog: Failure[];
-  readonly kept: Best | Front;
-}
-
-/** The method's side of a run. It means something only to the same revision of that method. */
-export interface Checkpoint {
-  readonly method: string;
-  readonly revision: number;
-  readonly state: unknown;
-  readonly outside: Slots;
-  readonly memory: ArrayBuffer;
+/** A trial that is pending. Plain data. */
+export interface Ticket extends Pick {
+  readonly trial: number;
+  /** Its index in `Run.open`. */
+  place: number;
+  /** The clock at its start, where a journal wants that. */
+  began: number;
 }
 
 /**
@@ -44,74 +32,71 @@ export interface Checkpoint {
  * reads what comes back, keeps the best and decides when to stop. It reads no clock.
  */
 export class Run {
-  readonly space: Space;
-  readonly context: Context & { budget: number };
+  readonly space: SearchSpace;
+  readonly context: Context & { budget: number; parallel: number };
+  readonly shape: Shape;
+  readonly ledger: Ledger;
+  readonly search: Search;
   /** The outcome that was last recorded. */
   readonly outcome: Outcome;
-  /** Multiplies the user's values so that lower is better. */
-  readonly sign: number;
-  private readonly algorithm: Algorithm;
-  private state: unknown;
-  /** Rows for pending points that the method did not propose. Their ids are the slots, inverted. */
-  private outside = createSlots();
-  /** A row through which a point from elsewhere reaches the method. */
-  private readonly doorway: Handle;
+  /** The pending trials, in no order. */
+  open: Ticket[] = [];
+  journal: Journal | undefined;
   private halted: StopReason | undefined;
   private firstError: unknown;
+  private missing = 0;
+  /** Reused for every evaluation. */
+  private readonly candidate;
 
+  /** With a `ledger`, the method starts afresh, on other random numbers than it first had. */
   constructor(
     readonly definition: Definition,
-    readonly ledger: Ledger = {
-      budget: definition.budget,
-      target: definition.target,
-      issued: 0,
-      evaluations: 0,
-      failures: 0,
-      failuresInARow: 0,
-      failureLog: [],
-      kept:
-        definition.objectives === 1
-          ? createBest(definition.bounds.lower.length)
-          : createFront(definition),
-    },
+    readonly hooks: Hooks = {},
+    ledger?: Ledger,
   ) {
-    this.space = new Space(definition.bounds);
-    this.sign = definition.direction === 'min' ? 1 : -1;
-    const { lower, upper } = this.space.searched;
-    const { objectives, budget, batched } = definition;
-    this.outcome = failedOutcome(objectives);
-    const shape = {
-      dimension: lower.length,
-      discrete: 0,
-      objectives,
-      constraints: 0,
-      budget,
-      noisy: false,
-      parallel: 1,
-      batched,
-    };
-    const { algorithm, settings } = plan(definition.algorithm, shape);
-    const { kernels, memory } = createMachine(
-      memoryRefusal(
-        `${algorithm.name} on ${count(lower.length, 'variable')}`,
-        'Use a smaller populationSize or fewer variables, or the method "mts-ls1", which needs little.',
-      ),
+    const { goals, budget, batched, noisy, parallel } = definition;
+    let job = 'a study';
+    const fix =
+      'Use a smaller populationSize or fewer variables, or the method "mts-ls1", which needs little.';
+    const machine = createMachine((bytes, cause) => memoryRefusal(job, fix)(bytes, cause));
+    const space = new SearchSpace(definition.layout, machine);
+    const { kinds } = space.region;
+    const discrete = space.named ? kinds.filter((kind) => kind !== KIND.real).length : 0;
+    const [dimension, objectives, constraints] = [kinds, goals.signs, goals.limits].map(
+      (list) => list.length,
     );
-    kernels.seed(definition.seed);
-    const box = createBox({ lower, upper, kinds: new Uint8Array(lower.length) }, memory);
-    this.context = { ...shape, budget: ledger.budget, kernels, memory, box };
-    this.doorway = createRows(1, this.context).start;
-    this.algorithm = algorithm;
-    this.state = algorithm.start(settings, this.context);
+    this.shape = { dimension, discrete, objectives, constraints, budget, noisy, parallel, batched };
+    const { algorithm, settings } = plan(definition.algorithm, this.shape, hooks.method);
+    job = `${algorithm.name} on ${count(dimension, 'variable')}`;
+
+    this.space = space;
+    this.ledger = ledger ?? createLedger(definition, space.size, Number.isFinite(space.levels));
+    this.outcome = failedOutcome(objectives, constraints);
+    machine.kernels.seed((definition.seed + this.ledger.issued * 2 ** 32) % 2 ** 53);
+    const box = createBox(space.region, machine.memory);
+    this.context = { ...this.shape, ...machine, budget: this.ledger.budget, box };
+    this.search = new Search(algorithm, settings, this.context, space, this.ledger, hooks.where);
+    this.candidate = {
+      id: 0,
+      outcome: this.outcome,
+      returned: undefined as unknown,
+      pick: { id: 0, point: 0 } as Pick,
+      write(x: Float64Array, to: number) {
+        if (this.pick.x) x.set(this.pick.x, to);
+        else space.decode(this.pick.point, x, to);
+      },
+    };
     this.checkTarget();
   }
 
   /** Why no more points will be handed out, once that is so. */
   get stopReason(): StopReason | undefined {
-    const { evaluations, budget } = this.ledger;
+    const { evaluations, budget, seen } = this.ledger;
     if (this.halted) return this.halted;
     if (evaluations >= budget) return 'budget';
-    return this.context.dimension === 0 && evaluations > 0 ? 'exhausted' : undefined;
+    if (this.open.length > 0) return undefined;
+    if (!this.search.usedUp) return undefined;
+    return seen?.size || evaluations > 0 ? 'exhausted' : 'where';
   }
 
   /** Stops the run, unless it has stopped already. */
@@ -119,84 +104,130 @@ export class Run {
     this.halted ??= this.stopReason ?? reason;
   }
 
-  /** Up to `max` points to evaluate. They are the trials from `ledger.issued`, as it was, onwards. */
-  take(max: number): Proposal[] {
-    const { ledger, context, definition } = this;
-    const room = Math.min(max, (context.dimension === 0 ? 1 : ledger.budget) - ledger.issued);
+  /** Lets a run that was stopped go on, as far as its ledger allows. */
+  carryOn(): void {
+    this.halted = undefined;
+    this.ledger.failuresInARow = 0;
+    this.missing = 0;
+    this.checkTarget();
+  }
+
+  /** Up to `max` new trials. */
+  take(max: number): Ticket[] {
+    const { ledger, search } = this;
+    const room = Math.min(max, ledger.budget - spent(ledger));
     if (room <= 0 || this.halted) return [];
-    let proposals: Proposal[];
-    if (ledger.issued < definition.start.length) {
-      const points = definition.start.slice(ledger.issued, ledger.issued + room);
-      proposals = points.map((x) => this.hold(x));
-    } else if (context.dimension === 0) {
-      proposals = [this.hold(definition.bounds.lower)];
-    } else {
-      proposals = this.algorithm.propose(this.state, room, context);
+    const own =
+      ledger.tallies || ledger.started < this.definition.start.length
+        ? this.ownPicks(room)
+        : undefined;
+    const picks = own ?? search.propose(room);
+    if (picks.length === 0 && this.open.length === 0 && !search.usedUp) {
+      const problem = 'proposed nothing, though no evaluation is pending.';
+      throw new ThalwegError('invalid-call', `The method ${search.algorithm.name} ${problem}`);
     }
-    ledger.issued += proposals.length;
-    return proposals;
+    const tickets = picks as Ticket[];
+    for (let i = 0; i < picks.length; i++) tickets[i] = this.issue(ledger.issued++, picks[i]);
+    this.journal?.asked(max, tickets);
+    return tickets;
   }
 
-  /** Keeps a point that the method did not propose until its result comes. */
-  hold(x: Float64Array): Proposal {
-    const slot = takeSlot(this.outside, this.context);
-    const point = this.outside.points[slot];
-    this.space.encode(x, point, this.context.memory);
-    return { id: ~slot, point };
+  /** Takes up to `max` trials off a list of pending ones, to begin them again. */
+  retake(again: Ticket[], max: number): Ticket[] {
+    const tickets = again.splice(0, max);
+    this.ledger.reruns += tickets.length;
+    this.journal?.began(tickets);
+    return tickets;
   }
 
-  /** The user's point for a pending proposal, in `x` or in an array of its own. */
-  decode({ point }: Proposal, x?: Float64Array): Float64Array {
-    return this.space.decode(point, this.context.memory, x);
+  /** Commits what is left and lets go of the store. */
+  close(): void {
+    this.journal?.close();
+  }
+
+  issue(trial: number, { id, point, x }: Pick): Ticket {
+    const ticket = { id, point, x, trial, place: this.open.length, began: 0 };
+    this.open.push(ticket);
+    return ticket;
+  }
+
+  /** A pending trial's numbers, in `x` or in an array of their own. */
+  numbersOf(ticket: Ticket, x: Float64Array = new Float64Array(this.space.size)): Float64Array {
+    if (!ticket.x) return this.space.decode(ticket.point, x);
+    x.set(ticket.x);
+    return x;
+  }
+
+  /** What the objective gets for a pending trial. A vector is written to `x`, if that is given. */
+  pointOf(ticket: Ticket, x?: Float64Array): unknown {
+    return this.space.named
+      ? this.space.present(ticket.x as Float64Array)
+      : this.numbersOf(ticket, x);
   }
 
   /** Records what the objective returned for a trial. */
-  record(trial: number, proposal: Proposal, returned: unknown): void {
-    const reason = readOutcome(returned, this.sign, this.outcome);
+  record(ticket: Ticket, returned: unknown, circumstances?: Circumstances): void {
+    const { ledger, definition } = this;
+    const reason = readOutcome(returned, definition.goals, this.outcome);
     if (reason !== undefined) {
-      this.fail(trial, proposal, reason);
+      this.fail(ticket, reason, circumstances);
+      const mistaken = !this.hasAnswer && missingMetric(returned, definition.goals) !== undefined;
+      if (mistaken && ++this.missing >= MISSING_METRICS) this.halted ??= 'failures';
       return;
     }
-    const { ledger } = this;
+    this.journal?.told(ticket, returned, circumstances);
     ledger.evaluations++;
     ledger.failuresInARow = 0;
-    this.consider(proposal.point);
-    this.pass(proposal);
+    this.consider(ticket.trial, ticket, returned);
+    this.settle(ticket, circumstances);
   }
 
   /** Records that a trial has no result. `error` is what was thrown, or a reason. */
-  fail(trial: number, proposal: Proposal, error: unknown): void {
-    const { ledger, space } = this;
+  fail(ticket: Ticket, error: unknown, circumstances?: Circumstances): void {
+    const { ledger } = this;
+    const reason = describe(error);
+    this.journal?.failed(ticket, reason, circumstances);
     ledger.evaluations++;
-    ledger.failures++;
+    countFailure(ledger, this.space.size, () => ({
+      id: ticket.trial,
+      x: this.numbersOf(ticket),
+      reason,
+    }));
     if (ledger.failuresInARow++ === 0) this.firstError = error;
-    // Between 10 and 1,000 entries, so that their points take about 8 MB at most.
-    if (ledger.failureLog.length < Math.min(Math.max(1e6 / space.size, 10), 1000)) {
-      ledger.failureLog.push({ id: trial, x: this.decode(proposal), reason: describe(error) });
-    }
-    if (ledger.failuresInARow >= (this.hasAnswer ? FAILURES_LATER : FAILURES_AT_FIRST)) {
+    if (ledger.failuresInARow >= failuresAllowed(ledger, this.hasAnswer))
       this.halted ??= 'failures';
-    }
     markFailed(this.outcome);
-    this.pass(proposal);
+    this.settle(ticket, circumstances);
   }
 
-  /** Takes in an evaluation from elsewhere, free of budget. */
-  add({ x, outcome }: Evaluation): void {
-    this.space.encode(x, this.doorway, this.context.memory);
-    this.outcome.violation = outcome.violation;
-    this.outcome.values.set(outcome.values);
-    this.consider(this.doorway);
-    this.algorithm.adopt(this.state, this.doorway, this.outcome, this.context);
+  /** Takes in a result from elsewhere, free of budget. Gives the reason if it is unusable. */
+  add(x: Float64Array, returned: unknown): string | undefined {
+    const { ledger } = this;
+    const reason = readOutcome(returned, this.definition.goals, this.outcome);
+    if (reason !== undefined) return reason;
+    this.journal?.added(ledger.issued, x, returned);
+    ledger.added++;
+    this.enter(ledger.issued++, x, returned);
+    this.search.adopt(x, this.outcome);
+    return undefined;
+  }
+
+  /** Enters `outcome` for a point that is no pending trial. One that breaks `where` is never best. */
+  enter(id: number, x: Float64Array, returned: unknown): void {
+    const { where } = this.hooks;
+    if (!where || where(this.space.present(x))) this.consider(id, { id, point: 0, x }, returned);
+    remember(this.ledger, x, this.outcome);
   }
 
   get hasAnswer(): boolean {
     return this.ledger.kept.trace.entries.length > 0;
   }
 
+  /** The best value so far, with one objective. */
   get value(): number | undefined {
-    const { kept } = this.ledger;
-    return 'outcome' in kept ? bestValue(kept, this.sign) : undefined;
+    const { goals } = this.definition;
+    if (goals.signs.length > 1 || !this.hasAnswer) return undefined;
+    return goals.signs[0] * answers(this.ledger, goals, this.context)[0].outcome.values[0];
   }
 
   /** What was thrown, or the reason given, at the start of the latest string of failures. */
@@ -206,82 +237,65 @@ export class Run {
 
   /** The values of the method's own population or archive, where it has one: feasible members only. */
   ownValues(): number[][] | undefined {
-    const { context, outcome } = this;
-    const members = this.algorithm.population?.(this.state);
+    const { context, search } = this;
+    const members = search.algorithm.population?.(search.state);
     if (!members) return undefined;
     return Array.from({ length: members.size }, (_, i) => i)
       .filter((i) => violationOf(members, i, context) === 0)
       .map((i) =>
-        Array.from(outcome.values, (_, m) => this.sign * objectiveOf(members, i, m, context)),
+        this.definition.goals.signs.map((sign, m) => sign * objectiveOf(members, i, m, context)),
       );
   }
 
   /** The values of the result's front, if it is feasible. */
   frontValues(): number[][] {
-    const { kept } = this.ledger;
-    if ('outcome' in kept || kept.ideal.violation > 0) return [];
-    return frontOf(kept, this.sign, this.context).front.map(({ values }) => values);
+    const { goals } = this.definition;
+    return answers(this.ledger, goals, this.context)
+      .filter(({ outcome }) => outcome.violation === 0)
+      .map(({ outcome }) => goals.signs.map((sign, m) => sign * outcome.values[m]));
   }
 
-  result(): PartialResult<number> {
-    const { ledger, stopReason, sign } = this;
-    const { kept } = ledger;
-    const details = this.algorithm.details?.(this.state, this.context);
-    return {
-      ...('outcome' in kept ? answerOf(kept, sign) : frontOf(kept, sign, this.context)),
-      evaluations: ledger.evaluations,
-      failures: ledger.failures,
-      failureLog: ledger.failureLog.map((failure) => ({ ...failure, x: failure.x.slice() })),
-      pending: ledger.issued - ledger.evaluations,
-      stopReason,
-      ...(stopReason === 'failures' && { cause: this.cause }),
-      algorithm: this.algorithm.name,
-      seed: this.definition.seed,
-      ...(details && { details }),
-    };
+  result(): AnyResult {
+    return resultOf(this);
   }
 
-  checkpoint(): Checkpoint {
-    const { name: method, revision } = this.algorithm;
-    const { state, outside } = this;
-    return { method, revision, state, outside, memory: this.context.memory.save() };
+  /** Start points, and a noisy study's repeats. */
+  private ownPicks(room: number): Pick[] | undefined {
+    const { ledger, definition, search } = this;
+    const points = definition.start.slice(ledger.started, ledger.started + room);
+    ledger.started += points.length;
+    const repeat = points.length === 0 && repeatDue(ledger, definition.goals, this.context);
+    if (repeat) points.push(repeat);
+    return points.length > 0 ? points.map((x) => search.hold(x)) : undefined;
   }
 
-  /** Continues from a checkpoint. False, with nothing changed, if another method wrote it. */
-  resume({ method, revision, state, outside, memory }: Checkpoint): boolean {
-    if (method !== this.algorithm.name || revision !== this.algorithm.revision) return false;
-    this.context.memory.load(memory);
-    this.state = state;
-    this.outside = outside;
-    return true;
-  }
-
-  private consider(point: Handle): void {
-    const { kept, evaluations } = this.ledger;
-    const { memory } = this.context;
-    if (!('outcome' in kept)) {
-      const at = offer(kept, this.outcome, evaluations, this.context);
-      if (at >= 0) this.space.decode(point, memory, kept.points, at);
-    } else if (improve(kept, this.outcome, evaluations)) {
-      this.space.decode(point, memory, kept.x);
-      this.checkTarget();
-    }
+  private consider(id: number, pick: Pick, returned: unknown): void {
+    const { candidate, ledger } = this;
+    candidate.id = id;
+    candidate.pick = pick;
+    candidate.returned = returned;
+    keep(ledger.kept, candidate, ledger.evaluations, this.context);
+    if (ledger.tallies) tally(ledger, candidate, this.space.size, this.definition.goals);
+    if (ledger.target !== undefined) this.checkTarget();
   }
 
   private checkTarget(): void {
-    const { target, kept } = this.ledger;
-    if (target === undefined || !('outcome' in kept)) return;
-    const { violation, values } = kept.outcome;
-    if (violation === 0 && values[0] <= this.sign * target) this.halted ??= 'target';
+    const { ledger, definition } = this;
+    if (ledger.target === undefined || !this.hasAnswer) return;
+    const [{ outcome, estimate }] = answers(ledger, definition.goals, this.context);
+    const reached =
+      outcome.violation === 0 && outcome.values[0] <= definition.goals.signs[0] * ledger.target;
+    if (reached && estimate?.samples !== 1) this.halted ??= 'target';
   }
 
-  /** Gives the last outcome to the method. */
-  private pass({ id, point }: Proposal): void {
-    if (id >= 0) {
-      this.algorithm.observe(this.state, id, this.outcome, this.context);
-    } else {
-      this.algorithm.adopt(this.state, point, this.outcome, this.context);
-      freeSlot(this.outside, ~id);
+  /** Closes a trial, and gives its outcome to the method. */
+  private settle(ticket: Ticket, circumstances: Circumstances | undefined): void {
+    const last = this.open.pop() as Ticket;
+    if (last !== ticket) {
+      last.place = ticket.place;
+      this.open[last.place] = last;
     }
+    if (circumstances?.retries) this.ledger.retries += circumstances.retries;
+    this.search.observe(ticket, this.outcome);
   }
 }

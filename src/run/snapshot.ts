@@ -1,23 +1,17 @@
 import { parse, stringify } from 'devalue';
-import type { Proposal } from '../core/algorithm.js';
 import { invalid, ThalwegError } from '../core/errors.js';
-import type { Evaluation } from './best.js';
-import type { Definition } from './definition.js';
-import type { Checkpoint, Ledger } from './run.js';
+import type { Evaluation } from './ledger.js';
+import type { SavedRun } from './resume.js';
 
 const FORMAT = 'thalweg-snapshot';
 const VERSION = 1;
 
-/** All of a study. Only `checkpoint` and the proposals belong to one revision of one method. */
-export interface Saved {
-  readonly definition: Definition;
-  readonly ledger: Ledger;
-  readonly pending: readonly { id: number; x: Float64Array; proposal: Proposal }[];
+/** All of a study. */
+export interface Saved extends SavedRun {
   /** The values of the latest finished trials; none for a failure. */
   readonly told: ReadonlyMap<number, readonly number[]>;
   /** Every evaluation of a small study, to warm-start from if the checkpoint cannot be used. */
-  readonly history: readonly Evaluation[];
-  readonly checkpoint: Checkpoint;
+  readonly history: readonly Evaluation[] | undefined;
 }
 
 /** FNV-1a. A changed character of base64 would otherwise pass as a different swarm. */

@@ -1,124 +1,115 @@
-import type { Proposal } from '../core/algorithm.js';
 import { knownKeys, oneOf, wholeNumber } from '../core/checks.js';
-import { grouped, invalid, isList, ThalwegError } from '../core/errors.js';
+import { grouped, invalid, isRecord, ThalwegError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { copyOutcome, FAILED, failedOutcome } from '../core/outcome.js';
-import type { Evaluation } from './best.js';
-import { CONTROL_KEYS, checkTarget, define, SEARCH_KEYS } from './definition.js';
-import { frontEvaluations } from './front.js';
-import { readOutcome, signed } from './reading.js';
-import { Run } from './run.js';
+import { copyOutcome, FAILED } from '../core/outcome.js';
+import type { PointInput, PointOf, SpaceInput } from '../space/variables.js';
+import { CONTROL_KEYS, checkTarget, define, hooksOf, SEARCH_KEYS } from './definition.js';
+import { type Evaluation, spent } from './ledger.js';
+import { type AnyOptions, openRun } from './minimize.js';
+import { readOutcome } from './reading.js';
+import { extend, isSmall, resumeExactly, saveRun, warmStart } from './resume.js';
+import type { Run, Ticket } from './run.js';
 import { readSnapshot, type Saved, writeSnapshot } from './snapshot.js';
-import type { Controls, PartialResult, StudyOptions, Trial, Value } from './types.js';
-import { Watch } from './watch.js';
+import type {
+  Controls,
+  Direction,
+  Objectives,
+  PartialResult,
+  StudyOptions,
+  Trial,
+  Value,
+} from './types.js';
+import { type AnyControls, Watch } from './watch.js';
 
 /** A result told twice is recognised for this many trials back. */
 const REMEMBERED = 4096;
-/** A study is small, and keeps every evaluation, up to this budget and this many numbers in all. */
-const SMALL = { budget: 10_000, numbers: 1e6 };
+const BY_HAND = { precious: true };
 
 /** A search whose loop the caller owns. */
-export class Study<Count extends number = 1> {
+export class Study<O extends Objectives = 1, X = Float64Array, Limited extends string = never> {
   private readonly watch: Watch;
-  private readonly waiting = new Map<number, Proposal>();
+  private readonly waiting: Map<number, Ticket>;
   private readonly told: Map<number, readonly number[]>;
-  private readonly history: Evaluation[];
-  private readonly keepsHistory: boolean;
+  private history: Evaluation[] | undefined;
 
   /** @internal */
   constructor(
     private readonly run: Run,
-    controls: Controls<Count>,
+    controls: AnyControls,
     saved?: Saved,
   ) {
-    const { budget } = run.definition;
-    this.watch = new Watch(run, controls as unknown as Controls<number>);
-    this.keepsHistory = budget <= SMALL.budget && budget * run.space.size <= SMALL.numbers;
+    this.watch = new Watch(run, controls);
+    const open = run.open.toSorted((a, b) => a.trial - b.trial);
+    this.waiting = new Map(open.map((ticket) => [ticket.trial, ticket]));
     this.told = new Map(saved?.told);
-    this.history = [...(saved?.history ?? [])];
-    if (!saved) return;
-
-    const exact = run.resume(saved.checkpoint);
-    if (!exact) {
-      const { kept } = saved.ledger;
-      const best = 'outcome' in kept ? [kept] : frontEvaluations(kept, run.context);
-      const known = this.keepsHistory ? saved.history : best;
-      for (const evaluation of known)
-        if (evaluation.outcome.violation !== FAILED) run.add(evaluation);
-    }
-    for (const { id, x, proposal } of saved.pending) {
-      this.waiting.set(id, exact ? proposal : run.hold(x));
-    }
+    const whole = run.ledger.issued === 0 && isSmall(run.ledger.budget, run.space.size);
+    this.history = saved?.history?.slice() ?? (whole ? [] : undefined);
   }
 
   /**
-   * The next point to evaluate. Undefined when the budget is handed out, the study has stopped,
-   * or a named method must wait for pending results.
+   * The next point to evaluate. Undefined when the budget is handed out, the space is used up, the
+   * study has stopped, or a named method must wait for pending results.
    */
-  ask(): Trial | undefined {
+  ask(): Trial<X> | undefined {
     const { run } = this;
     this.watch.checkStops();
-    const id = run.ledger.issued;
-    const [proposal] = run.take(1);
-    if (!proposal) return undefined;
-    this.waiting.set(id, proposal);
-    return { id, x: run.decode(proposal) };
+    if (this.waiting.size >= LIMITS.pending) {
+      const problem = `${grouped(LIMITS.pending)} trials are pending, which is the limit. Tell some results first.`;
+      throw new ThalwegError('limit', problem);
+    }
+    const [ticket] = run.take(1);
+    if (!ticket) return undefined;
+    run.journal?.commit();
+    this.waiting.set(ticket.trial, ticket);
+    return this.trialOf(ticket);
   }
 
   /**
    * Records a trial's value. False, with nothing changed, if the trial already has this value
    * or was given up with `fail`.
    */
-  tell(id: number, value: Value<Count>): boolean {
-    const proposal = this.waiting.get(id);
-    if (!proposal) {
-      const earlier = this.earlierValues(id);
-      const given = isList(value) ? Array.from(value) : [value];
-      const same = given.length === earlier.length && earlier.every((item, m) => item === given[m]);
-      if (same || earlier.length === 0) return false;
-      const problem = `that trial already has the value ${earlier.join(', ')}. To record another measurement, use add(x, value).`;
-      throw invalid(`The value for trial ${id}`, value, problem, 'invalid-call');
+  tell(id: number, value: Value<O, Limited>): boolean {
+    const { run } = this;
+    const ticket = this.waiting.get(id);
+    if (ticket) {
+      this.finish(ticket, () => run.record(ticket, value, BY_HAND));
+      return true;
     }
-    this.finish(id, proposal, () => this.run.record(id, proposal, value));
-    return true;
+    const earlier = this.earlierValues(id);
+    readOutcome(value, run.definition.goals, run.outcome);
+    const given = this.lastValues();
+    if (earlier.every((item, m) => item === given[m])) return false;
+    const problem = `that trial already has the value ${earlier.join(', ')}. To record another measurement, use add(x, value).`;
+    throw invalid(`The value for trial ${id}`, value, problem, 'invalid-call');
   }
 
   /** Records that a trial has no value. False, with nothing changed, if it has finished already. */
   fail(id: number, reason: unknown = 'No reason was given.'): boolean {
-    const proposal = this.waiting.get(id);
-    if (proposal) this.finish(id, proposal, () => this.run.fail(id, proposal, reason));
+    const ticket = this.waiting.get(id);
+    if (ticket) this.finish(ticket, () => this.run.fail(ticket, reason, BY_HAND));
     else this.earlierValues(id);
-    return proposal !== undefined;
+    return ticket !== undefined;
   }
 
   /** Takes in a result from elsewhere. It costs no budget. */
-  add(x: ArrayLike<number>, value: Value<Count>): void {
-    const { run } = this;
-    const evaluation = {
-      x: run.space.check('x', x, 'invalid-call'),
-      outcome: failedOutcome(run.definition.objectives),
-    };
-    const reason = readOutcome(value, run.sign, evaluation.outcome);
+  add(point: PointInput<X>, value: Value<O, Limited>): void {
+    const x = this.run.space.check('x', point, 'invalid-call', true);
+    const reason = this.run.add(x, value);
     if (reason !== undefined) {
-      throw invalid(
-        'value',
-        value,
-        `only a result that succeeded can be added. ${reason}`,
-        'invalid-call',
-      );
+      const problem = `only a result that succeeded can be added. ${reason}`;
+      throw invalid('value', value, problem, 'invalid-call');
     }
-    run.add(evaluation);
-    if (this.keepsHistory) this.history.push(evaluation);
+    this.note(x);
   }
 
   /** The trials that were asked for and have no result yet, oldest first. */
-  pending(): Trial[] {
-    return Array.from(this.waiting, ([id, proposal]) => ({ id, x: this.run.decode(proposal) }));
+  pending(): Trial<X>[] {
+    return Array.from(this.waiting.values(), (ticket) => this.trialOf(ticket));
   }
 
   /** The best so far, and the account of the run. */
-  result(): PartialResult<Count> {
-    return this.run.result() as unknown as PartialResult<Count>;
+  result(): PartialResult<O, X, Limited> {
+    return this.run.result() as unknown as PartialResult<O, X, Limited>;
   }
 
   /** The whole study as JSON text, for `restoreStudy`. */
@@ -129,33 +120,40 @@ export class Study<Count extends number = 1> {
       const mebibytes = (size: number) => `${grouped(Math.ceil(size / 2 ** 20))} MiB`;
       throw new ThalwegError(
         'limit',
-        `This study holds ${mebibytes(bytes)}, but the limit for a snapshot is ${mebibytes(LIMITS.snapshotBytes)}. Use a smaller populationSize, or save result().x and pass it as start.`,
+        `This study holds ${mebibytes(bytes)}, but the limit for a snapshot is ${mebibytes(LIMITS.snapshotBytes)}. Use a study file as its store, or a smaller populationSize.`,
       );
     }
-    const pending = Array.from(this.waiting, ([id, proposal]) => ({
-      id,
-      x: run.decode(proposal),
-      proposal,
-    }));
-    const { definition, ledger } = run;
-    return writeSnapshot({
-      definition,
-      ledger,
-      pending,
-      told,
-      history,
-      checkpoint: run.checkpoint(),
-    });
+    return writeSnapshot({ ...saveRun(run), told, history });
   }
 
-  private finish(id: number, proposal: Proposal, record: () => void): void {
-    const { run, told } = this;
-    const x = this.keepsHistory ? run.decode(proposal) : undefined;
+  /** Lets go of the study file, if there is one. Everything told is in it already. */
+  close(): void {
+    this.run.close();
+  }
+
+  private trialOf(ticket: Ticket): Trial<X> {
+    return { id: ticket.trial, x: this.run.pointOf(ticket) as X };
+  }
+
+  /** The values that were last read, in the user's signs; none for a failure. */
+  private lastValues(): number[] {
+    const { outcome, definition } = this.run;
+    if (outcome.violation === FAILED) return [];
+    return definition.goals.signs.map((sign, m) => sign * outcome.values[m]);
+  }
+
+  private note(x: Float64Array): void {
+    const size = this.history?.push({ x, outcome: copyOutcome(this.run.outcome) }) ?? 0;
+    if (!isSmall(size, x.length)) this.history = undefined;
+  }
+
+  private finish(ticket: Ticket, record: () => void): void {
+    const { told } = this;
+    const x = this.history && this.run.numbersOf(ticket);
     record();
-    const { outcome } = run;
-    if (x) this.history.push({ x, outcome: copyOutcome(outcome) });
-    this.waiting.delete(id);
-    told.set(id, outcome.violation === FAILED ? [] : signed(outcome.values, run.sign));
+    if (x) this.note(x);
+    this.waiting.delete(ticket.trial);
+    told.set(ticket.trial, this.lastValues());
     if (told.size === 2 * REMEMBERED) {
       for (const old of told.keys()) if (told.size > REMEMBERED) told.delete(old);
     }
@@ -168,38 +166,58 @@ export class Study<Count extends number = 1> {
     if (value !== undefined) return value;
     const problem =
       Number.isInteger(id) && id >= 0 && id < this.run.ledger.issued
-        ? 'that trial finished long ago. To record another measurement, use add(x, value).'
+        ? 'that trial has finished. To record another measurement, use add(x, value).'
         : 'no such trial was asked for. Pass the id that ask() gave, or use add(x, value).';
     throw invalid('id', id, problem, 'invalid-call');
   }
 }
 
-export function createStudy<Count extends number = 1>(options: StudyOptions<Count>): Study<Count> {
+export function createStudy<
+  S extends SpaceInput,
+  const O extends Objectives = 1,
+  Limited extends string = never,
+>(options: StudyOptions<O, S, Limited>): Study<O, PointOf<S>, Limited> {
   knownKeys('createStudy', options, [...SEARCH_KEYS, 'direction']);
-  const direction = oneOf('direction', options.direction ?? 'min', ['min', 'max']);
-  return new Study(new Run(define(options, direction)), options);
+  const { direction = isRecord(options.objectives) ? undefined : 'min' } = options;
+  const definition = define(
+    options,
+    direction === undefined ? undefined : oneOf<Direction>('direction', direction, ['min', 'max']),
+  );
+  return new Study(openRun(definition, options as AnyOptions), options as AnyControls);
 }
 
-export interface RestoreOptions<Count extends number = 1> extends Controls<Count> {
+export interface RestoreOptions<O extends Objectives = 1, X = Float64Array> extends Controls<O, X> {
   /** A new total, to continue a study whose budget is spent. */
   budget?: number;
   /** A new target, to continue a study that reached its old one. */
   target?: number;
+  /** A snapshot holds no code, so a study that had these needs them again. */
+  where?: (x: X) => boolean;
+  algorithm?: StudyOptions['algorithm'];
 }
 
 /** Continues a study exactly where its snapshot was taken. */
-export function restoreStudy<Count extends number = 1>(
-  snapshot: string,
-  options: RestoreOptions<Count> = {},
-): Study<Count> {
-  knownKeys('restoreStudy', options, ['budget', 'target', ...CONTROL_KEYS]);
+export function restoreStudy<
+  O extends Objectives = 1,
+  X = Float64Array,
+  Limited extends string = never,
+>(snapshot: string, options: RestoreOptions<O, X> = {}): Study<O, X, Limited> {
+  knownKeys('restoreStudy', options, ['budget', 'target', 'where', 'algorithm', ...CONTROL_KEYS]);
   const saved = readSnapshot(snapshot);
-  const { ledger } = saved;
-  ledger.budget = wholeNumber(
-    'budget',
-    options.budget ?? ledger.budget,
-    Math.max(1, ledger.issued),
-  );
-  ledger.target = checkTarget(options.target, saved.definition.objectives) ?? ledger.target;
-  return new Study(new Run(saved.definition, ledger), options, saved);
+  const { ledger, definition: old } = saved;
+  const hooks = hooksOf(options);
+  if (old.where !== undefined && !hooks.where) {
+    throw invalid('where', undefined, `this study has the rule ${old.where}. Pass it again.`);
+  }
+  const definition = {
+    ...old,
+    budget: wholeNumber('budget', options.budget ?? ledger.budget, Math.max(1, spent(ledger))),
+    target: checkTarget(options.target, old.goals) ?? ledger.target,
+  };
+  const unchanged = options.budget === undefined && options.target === undefined;
+  let run = resumeExactly(saved, hooks);
+  if (!run || !(unchanged || extend(run, definition))) {
+    run = warmStart(definition, hooks, saved, saved.history);
+  }
+  return new Study(run, options as AnyControls, saved);
 }

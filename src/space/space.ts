@@ -1,69 +1,215 @@
-import type { Handle } from '../core/context.js';
-import { count, type ErrorCode, invalid, isList } from '../core/errors.js';
-import type { Memory } from '../kernels/memory.js';
-import type { Bounds } from './box.js';
+import type { Handle, Kernels, Region, SearchMachine } from '../core/context.js';
+import { didYouMean, type ErrorCode, invalid, isRecord } from '../core/errors.js';
+import { type Cell, type Codec, clamp, type Misfit } from './codecs/codec.js';
+import { mixtureCodec } from './codecs/mixture.js';
+import { choiceCodec, numberCodec } from './codecs/scalar.js';
+import { vectorCodec } from './codecs/vector.js';
+import { boundsOf, type Layout } from './layout.js';
+import type { Variable } from './variables.js';
 
-/** Up to here a loop copies a point sooner than the view that `set` needs can be made. */
-const SHORT = 48;
+/** The name of the one variable of a space without names. */
+export const UNNAMED = 'x';
 
-/** Turns the user's points into the vectors that methods search, and back. */
+interface Field {
+  readonly name: string;
+  readonly codec: Codec;
+  /** Where its numbers start. */
+  readonly at: number;
+  /** For each choice that it depends on: where that stands, and the indices that make it active. */
+  readonly needs: readonly (readonly [number, readonly number[]])[];
+}
+
+/** One number of a point, under its name in tables: `gap`, `shape[3]`, `dough.flour`. */
+export interface Column extends Cell {
+  readonly name: string;
+  readonly variable: string;
+}
+
+function codecOf(variable: Variable): Codec {
+  if (variable.kind === 'box') return vectorCodec(boundsOf(variable));
+  if (variable.kind === 'choice') return choiceCodec(variable);
+  return variable.kind === 'mixture' ? mixtureCodec(variable) : numberCodec(variable);
+}
+
+function fieldsOf(layout: Layout): Field[] {
+  if ('lower' in layout) return [{ name: UNNAMED, codec: vectorCodec(layout), at: 0, needs: [] }];
+  const fields = new Map<string, Field>();
+  let at = 0;
+  for (const [name, variable] of layout.variables) {
+    const needs = Object.entries(variable.when ?? {}).map(([owner, wanted]) => {
+      const { at: place, codec } = fields.get(owner) as Field;
+      const { choices = [] } = codec.cells()[0];
+      return [place, [wanted].flat().map((value) => choices.indexOf(value))] as const;
+    });
+    const codec = codecOf(variable);
+    fields.set(name, { name, codec, at, needs });
+    at += codec.size;
+  }
+  return [...fields.values()];
+}
+
+const isActive = ({ needs }: Field, x: Float64Array) =>
+  needs.every(([at, indices]) => indices.includes(x[at]));
+
+/**
+ * A point as the user sees it, and as it is stored: one Float64Array `x` of the user's numbers,
+ * with a choice as its index and an inactive variable as NaN.
+ */
 export class Space {
-  /** The length of the user's points. */
+  readonly named: boolean;
+  /** The length of `x`. */
   readonly size: number;
-  /** The bounds of the variables that are not fixed. */
-  readonly searched: Bounds;
-  /** Where those stand in the user's points; undefined when none is fixed. */
-  private readonly free: Int32Array | undefined;
+  /** At least as many as it has different points; infinite if a variable is continuous. */
+  readonly levels: number;
+  protected readonly fields: readonly Field[];
+  private readonly conditional: readonly Field[];
 
-  constructor(readonly bounds: Bounds) {
-    const { lower, upper } = bounds;
-    this.size = lower.length;
-    this.searched = bounds;
-    if (lower.some((low, i) => low === upper[i])) {
-      const free = Int32Array.from(lower.keys()).filter((i) => lower[i] < upper[i]);
-      this.free = free;
-      this.searched = {
-        lower: Float64Array.from(free, (i) => lower[i]),
-        upper: Float64Array.from(free, (i) => upper[i]),
-      };
-    }
+  constructor(readonly layout: Layout) {
+    this.named = 'variables' in layout;
+    this.fields = fieldsOf(layout);
+    this.conditional = this.fields.filter(({ needs }) => needs.length > 0);
+    this.size = this.fields.reduce((sum, { codec }) => sum + codec.size, 0);
+    this.levels = this.fields.reduce((product, { codec }) => product * codec.levels, 1);
   }
 
-  /** Writes the user's point for the vector at `point` into `x`, from index `to`. */
-  decode(
-    point: Handle,
-    memory: Memory,
-    x: Float64Array = new Float64Array(this.size),
-    to = 0,
-  ): Float64Array {
-    const { free, size } = this;
-    const { f64 } = memory;
-    const at = point >>> 3;
-    if (free) {
-      x.set(this.bounds.lower, to);
-      for (let j = 0; j < free.length; j++) x[to + free[j]] = f64[at + j];
-    } else if (size > SHORT) {
-      x.set(f64.subarray(at, at + size), to);
-    } else {
-      for (let j = 0; j < size; j++) x[to + j] = f64[at + j];
+  /** What the objective gets. It shares nothing with `x`. */
+  present(x: Float64Array): unknown {
+    if (!this.named) return x.slice();
+    const point: Record<string, unknown> = {};
+    for (const { name, codec, at } of this.fields) {
+      if (!Number.isNaN(x[at])) point[name] = codec.present(x, at);
+    }
+    return point;
+  }
+
+  /** The `x` of a point that the user gave as `option`, if it lies in the space. */
+  check(option: string, point: unknown, code: ErrorCode, measured = false): Float64Array {
+    const x = new Float64Array(this.size);
+    const misfit = this.read(point, x) ?? this.misfit(x, measured);
+    if (!misfit) return x;
+    const path = this.named ? misfit.path && `.${misfit.path}` : misfit.path.slice(UNNAMED.length);
+    throw invalid(option + path, misfit.value, misfit.problem, code);
+  }
+
+  /** What keeps `x` out of the space, if anything. Its path is a column's or a variable's name. */
+  misfit(x: Float64Array, measured: boolean): Misfit | undefined {
+    for (const field of this.fields) {
+      if (!isActive(field, x)) continue;
+      const { name, codec, at } = field;
+      if (Number.isNaN(x[at]) && this.named) {
+        return { path: name, value: undefined, problem: 'this point needs a value for it.' };
+      }
+      const misfit = codec.check(x, at, measured);
+      if (misfit) return { ...misfit, path: name + misfit.path };
+    }
+    return undefined;
+  }
+
+  /** Blanks the variables that the choices in `x` leave inactive. */
+  deactivate(x: Float64Array): Float64Array {
+    for (const field of this.conditional) {
+      if (!isActive(field, x)) x.fill(Number.NaN, field.at, field.at + field.codec.size);
     }
     return x;
   }
 
-  encode(x: Float64Array, point: Handle, memory: Memory): void {
-    memory.f64.set(this.free ? Float64Array.from(this.free, (i) => x[i]) : x, point >>> 3);
+  columns(): Column[] {
+    return this.fields.flatMap(({ name, codec }) =>
+      codec.cells().map((cell) => ({ ...cell, name: name + cell.path, variable: name })),
+    );
   }
 
-  /** A copy of a point that the user gave as `option`, if it lies in the space. */
-  check(option: string, x: unknown, code: ErrorCode): Float64Array {
-    if (!isList(x) || x.length !== this.size) {
-      throw invalid(option, x, `a point here is a list of ${count(this.size, 'number')}.`, code);
+  private read(point: unknown, x: Float64Array): Misfit | undefined {
+    const given = this.named ? point : { [UNNAMED]: point };
+    const names = this.fields.map(({ name }) => name);
+    if (!isRecord(given)) {
+      const problem = `a point here is a record { ${names.slice(0, 4).join(', ')}, … }.`;
+      return { path: '', value: point, problem };
     }
-    const { lower, upper } = this.bounds;
-    return Float64Array.from(x, (value, i) => {
-      if (typeof value === 'number' && value >= lower[i] && value <= upper[i]) return value;
-      const problem = `that variable is a number from ${lower[i]} to ${upper[i]}. Move the point inside, or widen the space.`;
-      throw invalid(`${option}[${i}]`, value, problem, code);
+    const known = new Set(names);
+    const stray = Object.keys(given).find((name) => !known.has(name));
+    if (stray !== undefined) {
+      const problem = `the space has no such variable.${didYouMean(stray, names)}`;
+      return { path: stray, value: given[stray], problem };
+    }
+    for (const field of this.fields) {
+      const { name, codec, at } = field;
+      x.fill(Number.NaN, at, at + codec.size);
+      const misfit = isActive(field, x) && codec.read(given[name], x, at);
+      if (misfit) return { ...misfit, path: name + misfit.path };
+    }
+    return undefined;
+  }
+}
+
+/** A space with its third form: the coordinates that methods search, in kernel memory. */
+export class SearchSpace extends Space {
+  readonly region: Region;
+  /** Where each field's coordinates start, and where the last one's end. */
+  private readonly starts = [0];
+  private readonly kernels: Kernels;
+
+  constructor(
+    layout: Layout,
+    private readonly machine: SearchMachine,
+  ) {
+    super(layout);
+    this.kernels = machine.kernels;
+    const ranges = this.fields.map(({ codec }) => codec.range(this.kernels));
+    for (const [i, [lower]] of ranges.entries()) this.starts.push(this.starts[i] + lower.length);
+    const dimension = this.starts[ranges.length];
+    const [lower, upper] = [new Float64Array(dimension), new Float64Array(dimension)];
+    const kinds = new Uint8Array(dimension);
+    for (const [i, range] of ranges.entries()) {
+      lower.set(range[0], this.starts[i]);
+      upper.set(range[1], this.starts[i]);
+      kinds.fill(this.fields[i].codec.kind, this.starts[i], this.starts[i + 1]);
+    }
+    this.region = { lower, upper, kinds };
+  }
+
+  /** Writes the numbers for the coordinates at `point` into `x`. Only a vector takes a `to`. */
+  decode(point: Handle, x: Float64Array = new Float64Array(this.size), to = 0): Float64Array {
+    const { fields, starts, kernels } = this;
+    const { f64 } = this.machine.memory;
+    for (let i = 0; i < fields.length; i++) {
+      fields[i].codec.decode(f64, (point >>> 3) + starts[i], x, to + fields[i].at, kernels);
+    }
+    return this.named ? this.deactivate(x) : x;
+  }
+
+  encode(x: Float64Array, point: Handle): void {
+    const { lower, upper } = this.region;
+    const coordinates = this.machine.memory.numbers(point, lower.length);
+    for (const [i, { codec, at }] of this.fields.entries()) {
+      codec.encode(x, at, coordinates, this.starts[i], this.kernels);
+    }
+    if (!this.named) return;
+    for (const [j, value] of coordinates.entries()) {
+      // An inactive variable could be anywhere.
+      const middle = (lower[j] + upper[j]) / 2;
+      coordinates[j] = Number.isNaN(value) ? middle : clamp(value, lower[j], upper[j]);
+    }
+  }
+
+  /** The `index`th point of a space with finite `levels`. */
+  nth(index: number): Float64Array {
+    const x = new Float64Array(this.size);
+    let rest = index;
+    for (const { codec, at } of this.fields) {
+      if (codec.nth) x[at] = codec.nth(rest % codec.levels);
+      else codec.decode(x, 0, x, at, this.kernels);
+      rest = Math.floor(rest / codec.levels);
+    }
+    return this.deactivate(x);
+  }
+
+  /** The columns that each coordinate bears on. A mixture's bear on all its parts. */
+  coordinateNames(): string[] {
+    return this.fields.flatMap(({ name, codec }, i) => {
+      const count = this.starts[i + 1] - this.starts[i];
+      const free = codec.cells().filter(({ lower, upper }) => lower < upper);
+      return free.length === count ? free.map(({ path }) => name + path) : Array(count).fill(name);
     });
   }
 }

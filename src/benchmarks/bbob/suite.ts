@@ -1,5 +1,5 @@
 import { wholeNumber } from '../../core/checks.js';
-import { box } from '../../space/box.js';
+import { box } from '../../space/variables.js';
 import { checkLength, createProblemMachine, type ProblemEntry } from '../problem.js';
 import { drawOptimum } from './draws.js';
 import { FUNCTIONS, Instance } from './functions.js';

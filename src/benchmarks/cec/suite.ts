@@ -1,5 +1,5 @@
 // What the two large-scale suites share.
-import { box } from '../../space/box.js';
+import { box } from '../../space/variables.js';
 import { type Base, type Block, compileBlocks, solutionOf } from '../blocks.js';
 import { instanceLabel, type Problem } from '../problem.js';
 import type { Stream } from './stream.js';

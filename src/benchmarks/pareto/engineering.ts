@@ -144,8 +144,8 @@ function searchedFront(problem: ParetoProblem): number[][] {
   const evaluate = objectiveOf(problem);
   const x = new Float64Array(run.space.size);
   while (!run.stopReason) {
-    const [proposal] = run.take(1);
-    run.record(run.ledger.evaluations, proposal, evaluate(run.decode(proposal, x)));
+    const [ticket] = run.take(1);
+    run.record(ticket, evaluate(run.numbersOf(ticket, x)));
   }
   return run.frontValues();
 }

@@ -1,0 +1,88 @@
+// The best evaluation, or the front, of all that a run has seen.
+import type { SearchMachine } from '../core/context.js';
+import { compareOutcomes, failedOutcome, type Outcome } from '../core/outcome.js';
+import type { Definition } from './definition.js';
+import { createFront, type Front, frontEvaluations, offer } from './front.js';
+import type { Finding } from './ledger.js';
+import { metricsOf } from './reading.js';
+import { createTrace, extendTrace, type Trace } from './trace.js';
+import type { Metrics } from './types.js';
+
+interface Best {
+  id: number;
+  readonly x: Float64Array;
+  readonly outcome: Outcome;
+  metrics: Metrics | undefined;
+  readonly trace: Trace;
+}
+
+/** Each of the front's points is followed by its id, under which `metrics` has its record. */
+interface Several {
+  readonly front: Front;
+  readonly metrics: Map<number, Metrics>;
+  readonly trace: Trace;
+}
+
+/** Plain data. */
+export type Kept = Best | Several;
+
+/** An evaluation on offer. Its point is written out only if it is kept. */
+export interface Candidate {
+  readonly id: number;
+  readonly outcome: Outcome;
+  readonly returned: unknown;
+  write(x: Float64Array, to: number): void;
+}
+
+export function createKept({ goals, frontSize }: Definition, size: number): Kept {
+  const objectives = goals.signs.length;
+  if (objectives > 1) {
+    const front = createFront(size + 1, objectives, frontSize);
+    return { front, metrics: new Map(), trace: front.trace };
+  }
+  const outcome = failedOutcome(1, goals.limits.length);
+  return { id: -1, x: new Float64Array(size), outcome, metrics: undefined, trace: createTrace() };
+}
+
+function forgetDropped({ front, metrics }: Several): void {
+  const ids = new Set<number>();
+  for (let row = 1; row <= front.count - front.witnesses; row++) {
+    ids.add(front.points[row * front.variables - 1]);
+  }
+  for (const id of metrics.keys()) if (!ids.has(id)) metrics.delete(id);
+}
+
+export function keep(
+  kept: Kept,
+  candidate: Candidate,
+  evaluations: number,
+  machine: SearchMachine,
+): void {
+  const { id, outcome } = candidate;
+  if ('front' in kept) {
+    const { front } = kept;
+    const at = offer(front, outcome, evaluations, machine);
+    if (at < 0) return;
+    candidate.write(front.points, at);
+    front.points[at + front.variables - 1] = id;
+    const metrics = metricsOf(candidate.returned);
+    if (metrics && kept.metrics.set(id, metrics).size > 2 * front.count + 64) forgetDropped(kept);
+  } else if (compareOutcomes(outcome, kept.outcome) < 0) {
+    kept.id = id;
+    kept.outcome.violation = outcome.violation;
+    kept.outcome.values[0] = outcome.values[0];
+    if (outcome.constraints.length > 0) kept.outcome.constraints.set(outcome.constraints);
+    kept.metrics = metricsOf(candidate.returned);
+    candidate.write(kept.x, 0);
+    extendTrace(kept.trace, evaluations, outcome.values);
+  }
+}
+
+/** The best evaluation or the front to report, if there is one. Asking changes nothing. */
+export function findings(kept: Kept, machine: SearchMachine): Finding[] {
+  if (!('front' in kept)) return kept.id < 0 ? [] : [kept];
+  return frontEvaluations(kept.front, machine).map(({ x, outcome }) => {
+    const id = x[x.length - 1];
+    return { id, x: x.subarray(0, -1), outcome, metrics: kept.metrics.get(id) };
+  });
+}
