@@ -144,3 +144,4 @@ export const cosine = (p: number) => Math.cos((p * Math.PI) / 2);
 export const sine = (p: number) => Math.sin((p * Math.PI) / 2);
 export const same = (p: number) => p;
 export const rest = (p: number) => 1 - p;
+export const excess = (g: number) => Math.max(0, g);

@@ -5,7 +5,7 @@
 import { define } from '../../run/definition.js';
 import { Run } from '../../run/run.js';
 import { objectiveOf, type ParetoProblem } from '../problem.js';
-import { entryOf, FRONT_POINTS } from './definition.js';
+import { entryOf, excess, FRONT_POINTS } from './definition.js';
 
 type Formula = (a: number, b: number, c: number, d: number) => number[];
 
@@ -19,7 +19,6 @@ interface Design {
 }
 
 const { SQRT2, sqrt } = Math;
-const excess = (g: number) => Math.max(0, g);
 
 const DESIGNS: Record<string, Design> = {
   re21: {

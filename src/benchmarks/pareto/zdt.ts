@@ -1,8 +1,9 @@
 /**
  * ZDT1 to 4 and 6. Zitzler, Deb and Thiele, Evolutionary Computation 8(2), 2000.
- * Their optimum lies on a bound or in the centre. The shifted forms, which are ours, move it.
+ * Their optimum lies on a bound or in the centre. The shifted and rotated forms are ours.
  */
 import { entryOf, evenly, FRONT_POINTS, frontOfCurve, type Point } from './definition.js';
+import { offCentre, rotation } from './moved.js';
 
 interface Zdt {
   readonly summary: string;
@@ -59,30 +60,44 @@ const PROBLEMS: Record<string, Zdt> = {
   },
 };
 
-/** z_j = |x_j − o_j|, with o between 15% and 35% of the range from alternate ends. */
-function shifter([lower, upper]: [number, number], variables: number): (x: Point) => Point {
+/** z = |x − o| in every variable but the first, after `turn`. */
+function shifter(
+  [lower, upper]: [number, number],
+  variables: number,
+  turn: (offsets: Float64Array) => Point = (offsets) => offsets,
+): (x: Point) => Point {
   const z = new Float64Array(variables);
-  const optimum = z.map((_, i) => {
-    const share = 0.15 + 0.2 * ((0.6180339887498949 * (i + 1)) % 1);
-    return lower + (i % 2 === 1 ? share : 1 - share) * (upper - lower);
-  });
+  const offsets = new Float64Array(variables - 1);
+  const optimum = z.map((_, j) => lower + offCentre(j) * (upper - lower));
   return (x) => {
-    for (let j = 1; j < variables; j++) z[j] = Math.abs(x[j] - optimum[j]);
+    for (let j = 1; j < variables; j++) offsets[j - 1] = x[j] - optimum[j];
+    const turned = turn(offsets);
+    for (let j = 1; j < variables; j++) z[j] = Math.abs(turned[j - 1]);
     return z;
   };
 }
 
-export const ZDT = [false, true].flatMap((shifted) =>
+const FORMS: readonly { suffix: string; note: string; mover?: typeof shifter }[] = [
+  { suffix: '', note: '' },
+  { suffix: '-shifted', note: ', optimum off the bounds and the centre', mover: shifter },
+  {
+    suffix: '-rotated',
+    note: ', shifted and rotated',
+    mover: (range, variables) => shifter(range, variables, rotation(variables - 1)),
+  },
+];
+
+export const ZDT = FORMS.flatMap(({ suffix, note, mover }) =>
   Object.entries(PROBLEMS).map(([name, { summary, range, first, g, h, from, ...zdt }]) =>
     entryOf({
-      name: shifted ? `${name}-shifted` : name,
-      suite: shifted ? 'zdt-shifted' : 'zdt',
-      summary: shifted ? `${summary}, optimum off the bounds and the centre` : summary,
+      name: name + suffix,
+      suite: `zdt${suffix}`,
+      summary: summary + note,
       objectives: 2,
       variables: () => zdt.variables,
       scales: ['variables'],
       formulas({ variables }) {
-        const shift = shifted ? shifter(range, variables) : undefined;
+        const shift = mover?.(range, variables);
         const onFront = (f1: number) => [f1, h(f1, f1)];
         return {
           space: Array.from({ length: variables }, (_, j) => (j === 0 ? [0, 1] : [...range])),
