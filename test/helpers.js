@@ -54,3 +54,14 @@ export function temporaryFolder() {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
 }
+
+export const dominates = (a, b) => a.every((v, m) => v <= b[m]) && a.some((v, m) => v < b[m]);
+
+/** A seeded stream of numbers between 0 and 1. */
+export function uniforms(seed) {
+  let state = seed * 7919 + 1;
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
+}

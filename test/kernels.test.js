@@ -187,3 +187,24 @@ test('memory handed out again is zero, and survives growth and a save', () => {
   expect([...other.memory.numbers(handle, 3)]).toEqual([4, 5, 6]);
   expect(other.kernels.uniform()).toBe(kernels.uniform());
 });
+
+// The figures are from 50,000 walks made step by step. A uniform position would give 0.289.
+test.each([
+  [100, 1, 0.328],
+  [100, 50, 0.234],
+  [100, 100, 0.322],
+  [500, 1, 0.317],
+  [500, 250, 0.224],
+  [500, 500, 0.316],
+])('a walk of %i steps, at iteration %i, stands %f from its middle', (steps, iteration, spread) => {
+  const { kernels, box, row, read } = setUp(1000, 0, 1);
+  const [x, antlion] = [row(0), row(0.5)];
+  const variances = draws(60, () => {
+    kernels.drawWalks(steps, iteration - 1);
+    kernels.walkAround(x, antlion, antlion, 10, box.handle);
+    const centre = mean(read(x));
+    return mean(read(x).map((value) => (value - centre) ** 2));
+  });
+  // Each variable is the mean of two walks in windows a tenth wide.
+  expect(Math.abs(Math.sqrt(200 * mean(variances)) - spread)).toBeLessThan(0.005);
+});

@@ -15,8 +15,16 @@ export function nonDominatedRows(
   });
 }
 
-/** Each objective's values for `rows`, scaled to [0, 1]. One with no finite range is all zero. */
-function scaledColumns(rows: Int32Array, scores: Float64Array, objectives: number): Float64Array[] {
+/**
+ * Each objective's values for `rows`, scaled so that the rows from `first` on span [0, 1]. One with
+ * no finite range is all zero.
+ */
+function scaledColumns(
+  rows: Int32Array,
+  scores: Float64Array,
+  objectives: number,
+  first = 0,
+): Float64Array[] {
   return Array.from({ length: objectives }, (_, m) => {
     const column = new Float64Array(rows.length);
     let lowest = Number.POSITIVE_INFINITY;
@@ -25,6 +33,7 @@ function scaledColumns(rows: Int32Array, scores: Float64Array, objectives: numbe
       // Halved, so that no difference overflows.
       const value = scores[rows[i] * (objectives + 1) + 1 + m] / 2;
       column[i] = value;
+      if (i < first) continue;
       if (value < lowest) lowest = value;
       if (value > highest) highest = value;
     }
@@ -71,14 +80,14 @@ function evenSteps([xs, ys]: Float64Array[], count: number): number[] {
   const walk = (step: number) => {
     const stops = [0];
     for (let i = 1, from = 0; i < last && stops.length < count; i++) {
-      if (along[i] - from < step || along[last] - along[i] < step / 2) continue;
+      if (along[i] - from < step) continue;
       stops.push(i);
       from = along[i];
     }
     return [...stops, last];
   };
   let [short, long] = [0, along[last] / (count - 1)];
-  for (let halving = 0; halving < 10; halving++) {
+  for (let halving = 0; halving < 14; halving++) {
     const step = (short + long) / 2;
     if (walk(step).length > count) short = step;
     else long = step;
@@ -103,9 +112,140 @@ function farthestApart(
   });
 }
 
+/** The `rows` that offer a real trade-off, as long as at least `count` do. */
+function withoutOutliers(
+  rows: Int32Array,
+  count: number,
+  scores: Float64Array,
+  objectives: number,
+  machine: SearchMachine,
+): Int32Array {
+  let left = rows;
+  // Outliers stretch the scales, and so hide lesser ones: sift again while the scales shrink.
+  for (let stretched = true; stretched; ) {
+    const columns = scaledColumns(left, scores, objectives);
+    const real = realTradeOffs(columns, machine);
+    if (real.length < count) break;
+    stretched = columns.some((column) => real.every((i) => column[i] < 0.5) && column.includes(1));
+    const before = left;
+    left = real.map((i) => before[i]);
+  }
+  return left;
+}
+
+/** `bests`, and then `candidates` up to `count` in all, evenly spaced in scaled objectives. */
+function evenlySpaced(
+  bests: number[],
+  candidates: Int32Array,
+  count: number,
+  scores: Float64Array,
+  objectives: number,
+  machine: SearchMachine,
+): Set<number> {
+  const columns = scaledColumns(candidates, scores, objectives);
+  const chosen = new Set(bests);
+  const ends = [...new Set(columns.slice(0, count).map(lowestOf))];
+  // A sifted-out best stands in for the end of the front that it lies beyond.
+  const covered = new Set(ends.slice(0, chosen.size));
+  const first = columns.length === 2 && count > 2 ? evenSteps(columns, count) : ends;
+  for (const i of farthestApart(columns, first, count, machine)) {
+    if (!covered.has(i) && chosen.size < count) chosen.add(candidates[i]);
+  }
+  for (let i = 0; chosen.size < count; i++) chosen.add(candidates[ends[i] ?? i - ends.length]);
+  return chosen;
+}
+
+/** Polishing tries at most this many points. A larger front than this is only spaced evenly. */
+const POLISH = { candidates: 8000, frontSize: 300 };
+/** In scaled objectives. */
+const REFERENCE = 1.1;
+/** How many evenly spread points stand for the whole front in four or more objectives. */
+const TARGETS = 1000;
+
+/** `count` positions in `columns`, the first `fixed` among them, that hold the most hypervolume. */
+function byVolume(
+  columns: Float64Array[],
+  fixed: number,
+  count: number,
+  { kernels, memory }: SearchMachine,
+): Int32Array {
+  const width = columns.length;
+  const values = new Float64Array(columns[0].length * width).map((_, at) =>
+    Math.min(columns[at % width][Math.floor(at / width)], REFERENCE),
+  );
+  return memory.briefly(() => {
+    const chosen = memory.allocate(count * 4);
+    const reference = memory.store(columns.map(() => REFERENCE));
+    kernels.mostVolume(
+      chosen,
+      fixed,
+      count,
+      memory.store(values),
+      columns[0].length,
+      reference,
+      width,
+    );
+    return memory.integers(chosen, count).slice();
+  });
+}
+
+/** The same, but those that fall least short of the whole front. Hypervolume would take too long. */
+function byShortfall(
+  columns: Float64Array[],
+  fixed: number,
+  count: number,
+  machine: SearchMachine,
+): Int32Array {
+  const { kernels, memory } = machine;
+  const rest = columns.map((column) => column.subarray(fixed));
+  const targets = farthestApart(rest, [0], Math.min(TARGETS, rest[0].length), machine);
+  return memory.briefly(() => {
+    const [start] = columns.map((column) => memory.store(column));
+    const places = memory.allocate((fixed + targets.length) * 4);
+    const chosen = memory.allocate(count * 4);
+    kernels.identity(places, fixed);
+    memory.i32.set(
+      targets.map((i) => i + fixed),
+      (places >>> 2) + fixed,
+    );
+    memory.i32.copyWithin(chosen >>> 2, places >>> 2, (places >>> 2) + count);
+    const size = columns[0].length;
+    kernels.improveCover(
+      chosen,
+      fixed,
+      count,
+      places + 4 * fixed,
+      targets.length,
+      start,
+      size,
+      columns.length,
+    );
+    return memory.integers(chosen, count).slice();
+  });
+}
+
+/** `bests`, and then the `candidates` that stand best for the others, up to `count` in all. */
+function polished(
+  bests: number[],
+  candidates: Int32Array,
+  count: number,
+  scores: Float64Array,
+  objectives: number,
+  machine: SearchMachine,
+): Set<number> {
+  const step = Math.max(1, candidates.length / POLISH.candidates);
+  const inner = candidates.filter((row, i) => i % step < 1 && !bests.includes(row));
+  const rows = Int32Array.from([...bests, ...inner]);
+  const columns = scaledColumns(rows, scores, objectives, bests.length);
+  const choose = objectives <= 3 ? byVolume : byShortfall;
+  return new Set(choose(columns, bests.length, count, machine).map((i) => rows[i]));
+}
+
 /**
  * At most `count` of the non-dominated `rows`, which are in lexicographic order, as these are.
  * They hold the best of each objective, and the rest are spread evenly in scaled objectives.
+ * With `polish`, which takes tens of milliseconds, the rest are then moved to where they stand best
+ * for the rows left out.
  */
 export function wellSpread(
   rows: Int32Array,
@@ -113,29 +253,14 @@ export function wellSpread(
   scores: Float64Array,
   objectives: number,
   machine: SearchMachine,
+  polish = false,
 ): Int32Array {
   if (rows.length <= count) return rows;
-  let candidates = rows;
-  let columns = scaledColumns(rows, scores, objectives);
-  const chosen = new Set(columns.slice(0, count).map((column) => rows[lowestOf(column)]));
-
-  // Outliers stretch the scales, and so hide lesser ones: sift again while the scales shrink.
-  for (let stretched = true; stretched; ) {
-    const real = realTradeOffs(columns, machine);
-    if (real.length < count) break;
-    stretched = columns.some((column) => real.every((i) => column[i] < 0.5) && column.includes(1));
-    const before = candidates;
-    candidates = real.map((i) => before[i]);
-    columns = scaledColumns(candidates, scores, objectives);
-  }
-
-  const ends = [...new Set(columns.slice(0, count).map(lowestOf))];
-  // A sifted-out best stands in for the end of the front that it lies beyond.
-  const covered = new Set(ends.slice(0, chosen.size));
-  const first = objectives === 2 && count > 2 ? evenSteps(columns, count) : ends;
-  for (const i of farthestApart(columns, first, count, machine)) {
-    if (!covered.has(i) && chosen.size < count) chosen.add(candidates[i]);
-  }
-  for (let i = 0; chosen.size < count; i++) chosen.add(candidates[ends[i] ?? i - ends.length]);
+  const lowest = scaledColumns(rows, scores, objectives).slice(0, count).map(lowestOf);
+  const bests = [...new Set(lowest)].map((i) => rows[i]);
+  const candidates = withoutOutliers(rows, count, scores, objectives, machine);
+  const choose =
+    polish && count > bests.length && count <= POLISH.frontSize ? polished : evenlySpaced;
+  const chosen = choose(bests, candidates, count, scores, objectives, machine);
   return rows.filter((row) => chosen.has(row));
 }

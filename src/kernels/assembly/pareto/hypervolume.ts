@@ -1,6 +1,6 @@
 // Exact hypervolume. `order` lists rows of values, each strictly below the reference point.
 import { mark, release, scratch } from '../arena';
-import { get, set } from '../lanes';
+import { both, get, mul, set } from '../lanes';
 import { copyOf, identity, rowAt, sortRows } from '../order';
 import { covers } from './rank-tree';
 import { COVERED, createStaircase, placeByX, Staircase } from './staircase';
@@ -34,7 +34,7 @@ function volume(order: usize, count: i32, rows: usize, bytes: usize, reference: 
  * What `point` covers and none of the listed rows does: its box, less the hypervolume of those rows
  * cut to that box, of which few stay non-dominated (While, Bradstreet and Barone, 2012).
  */
-function exclusive(
+export function exclusive(
   point: usize,
   order: usize,
   count: i32,
@@ -120,7 +120,42 @@ function sliced(
   return sum;
 }
 
-/** For two or more objectives. Sorts `order`. */
+/** Up to this many rows, inclusion and exclusion costs less than sorting them. */
+const FEW = 6;
+/** For each subset of those rows, the product so far of its common box's sides, and its next side. */
+const SUBSETS = memory.data(16 << FEW, 16);
+
+function byInclusion(
+  order: usize,
+  count: i32,
+  rows: usize,
+  bytes: usize,
+  reference: usize,
+  size: i32,
+): f64 {
+  const end = usize(8) << count;
+  const sides = SUBSETS + (8 << FEW);
+  for (let subset = 0; subset < 1 << count; subset++)
+    set<f64>(SUBSETS, subset, f64((popcnt(subset) & 1) * 2 - 1));
+  for (let m = 0; m < size; m++) {
+    const far = get<f64>(reference, m);
+    v128.store(sides, f64x2(Infinity, far - get<f64>(rowAt(rows, bytes, order, 0), m)));
+    v128.store(SUBSETS, mul(v128.load(SUBSETS), v128.load(sides)));
+    for (let i = 1, half: usize = 16; half < end; i++, half <<= 1) {
+      const own = both(far - get<f64>(rowAt(rows, bytes, order, i), m));
+      for (let at: usize = 0; at < half; at += 16) {
+        const side = f64x2.pmin(v128.load(sides + at), own);
+        v128.store(sides + half + at, side);
+        v128.store(SUBSETS + half + at, mul(v128.load(SUBSETS + half + at), side));
+      }
+    }
+  }
+  let sum: f64 = 0;
+  for (let at: usize = 8; at < end; at += 8) sum += load<f64>(SUBSETS + at);
+  return sum;
+}
+
+/** For two or more objectives. May reorder `order`. */
 export function hypervolume(
   order: usize,
   count: i32,
@@ -130,6 +165,8 @@ export function hypervolume(
   objectives: i32,
 ): f64 {
   if (count === 0) return 0;
+  if (count <= FEW && objectives > 2)
+    return byInclusion(order, count, rows, bytes, reference, objectives);
   const marked = mark();
   sortRows(order, count, rows, bytes, objectives);
   let sum: f64;
