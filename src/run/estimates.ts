@@ -159,7 +159,7 @@ function withEstimate(tally: Tally): Estimated {
 /** What a run reports: its findings, or for a noisy one the best means. */
 export function answers(ledger: Ledger, goals: Goals, machine: SearchMachine): Estimated[] {
   const { tallies, kept } = ledger;
-  if (!tallies) return findings(kept, machine);
+  if (!tallies) return findings(kept, machine, true);
   const objectives = goals.signs.length;
   if (objectives === 1) return [leader(tallies) ?? []].flat().map(withEstimate);
   const checked = [...tallies.points.values()].filter(isChecked);

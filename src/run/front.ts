@@ -9,32 +9,41 @@ import { createTrace, extendTrace, type Trace } from './trace.js';
 /** About this many coordinates are kept, 32 MB, and never fewer than four fronts' worth. */
 const COORDINATES = 4e6;
 
+/** The slot of a row that lost its point. Its values stay, so that nothing it dominates is reported. */
+const WITNESS = -1;
+
 /** Plain data. */
 export interface Front {
   readonly variables: number;
   readonly size: number;
-  /** Rows of a violation and the values. */
+  /** Only `auto` spends time on polishing the choice of points to report. */
+  readonly polish: boolean;
+  /** Rows of a violation and the values. The first `sifted` are non-dominated, and in order. */
   scores: Float64Array;
   count: number;
-  /**
-   * The first rows have lost their points, to bound the memory. Their values stay, so that nothing
-   * which they dominate is ever reported.
-   */
-  witnesses: number;
-  /** The user's points for the other rows. */
+  sifted: number;
+  /** Where in `points` each row has the user's point. The rows to come have theirs already. */
+  slots: Int32Array;
   points: Float64Array;
   /** The least violation so far, and the least of each value among the rows that have it. */
   readonly ideal: Omit<Outcome, 'constraints'>;
   readonly trace: Trace;
 }
 
-export function createFront(variables: number, objectives: number, size: number): Front {
+export function createFront(
+  variables: number,
+  objectives: number,
+  size: number,
+  polish: boolean,
+): Front {
   return {
     variables,
     size,
-    scores: new Float64Array(0),
+    polish,
     count: 0,
-    witnesses: 0,
+    sifted: 0,
+    scores: new Float64Array(0),
+    slots: new Int32Array(0),
     points: new Float64Array(0),
     ideal: { violation: Number.POSITIVE_INFINITY, values: new Float64Array(objectives) },
     trace: createTrace(),
@@ -48,55 +57,57 @@ function survivors(front: Front, machine: SearchMachine): Int32Array {
   return nonDominatedRows(front.scores.subarray(0, front.count * width), width - 1, machine);
 }
 
-/** The front as it would be reported now, and evenly spaced others up to about `count` in all. */
-function thinned(
-  rows: Int32Array,
-  front: Front,
-  count: number,
-  machine: SearchMachine,
-): Int32Array {
+/** Takes the points from all `rows` but the front and evenly spaced others, about `count` in all. */
+function thin(rows: Int32Array, front: Front, count: number, machine: SearchMachine): void {
   const reported = new Set(wellSpread(rows, front.size, front.scores, widthOf(front) - 1, machine));
   const every = Math.ceil(rows.length / Math.max(count - front.size, 1));
-  return rows.filter((row, i) => reported.has(row) || i % every === every - 1);
+  for (const [i, row] of rows.entries()) {
+    if (!reported.has(row) && i % every !== every - 1) front.slots[row] = WITNESS;
+  }
 }
 
-/** Drops dominated rows, thins the points if they are too many, and makes room for as many again. */
+const withPoints = (rows: Int32Array, { slots }: Front) =>
+  slots.includes(WITNESS) ? rows.filter((row) => slots[row] !== WITNESS) : rows;
+
+/** Drops dominated rows, thins the points if they are too many, and makes room. No point moves. */
 function sift(front: Front, machine: SearchMachine): void {
-  const { variables, scores, points, witnesses } = front;
+  const { variables, scores, slots, points } = front;
   const width = widthOf(front);
   const most = Math.max(4 * front.size, Math.floor(COORDINATES / variables));
   const alive = survivors(front, machine);
-  let withPoints: Int32Array = alive.filter((row) => row >= witnesses);
-  let rows = withPoints;
-  if (withPoints.length > most / 2) withPoints = thinned(withPoints, front, most >> 2, machine);
-  if (withPoints.length < alive.length) {
-    const kept = new Set(withPoints);
-    rows = Int32Array.from([...alive.filter((row) => !kept.has(row)), ...withPoints]);
+  const held = withPoints(alive, front);
+  if (held.length > most / 2) thin(held, front, most >> 2, machine);
+  let room = points.length / variables;
+  if (room < Math.min(most, Math.max(2 * alive.length, 1024))) {
+    room = Math.min(most, Math.max(4 * alive.length, 2 * room, 64));
+    front.points = new Float64Array(room * variables);
+    front.points.set(points);
   }
-  const room = Math.min(
-    most,
-    Math.max(2 * rows.length, Math.min(1024, (2 * points.length) / variables), 64),
-  );
-  front.count = rows.length;
-  front.witnesses = rows.length - withPoints.length;
-  front.scores = gather(scores, width, rows, 0, front.witnesses + room);
-  front.points = gather(points, variables, withPoints, witnesses, room);
+
+  const taken = new Uint8Array(room);
+  const next = new Int32Array(alive.length + room);
+  front.scores = new Float64Array(next.length * width);
+  let end = 0;
+  for (; end < alive.length; end++) {
+    const row = alive[end];
+    next[end] = slots[row];
+    if (slots[row] !== WITNESS) taken[slots[row]] = 1;
+    for (let k = 0; k < width; k++) front.scores[end * width + k] = scores[row * width + k];
+  }
+  for (let slot = 0; slot < room; slot++) if (!taken[slot]) next[end++] = slot;
+  front.slots = next.slice(0, end);
+  front.count = alive.length;
+  front.sifted = alive.length;
 }
 
-/** The listed rows of `table`, whose first row is number `first`, in a new table of `room` rows. */
-function gather(
-  table: Float64Array,
-  width: number,
-  rows: Int32Array,
-  first: number,
-  room: number,
-): Float64Array {
-  const gathered = new Float64Array(room * width);
-  for (let i = 0, to = 0; i < rows.length; i++) {
-    const from = (rows[i] - first) * width;
-    for (let k = 0; k < width; k++) gathered[to++] = table[from + k];
+/** Whether a sifted row is as good in both of two objectives. Most evaluations end here. */
+function isCovered({ scores, sifted }: Front, { violation, values }: Outcome): boolean {
+  if (values.length > 2 || sifted === 0 || scores[0] !== violation) return false;
+  let row = 0;
+  for (let span = sifted; span > 1; span -= span >> 1) {
+    row += (span >> 1) & -Number(scores[3 * (row + (span >> 1)) + 1] <= values[0]);
   }
-  return gathered;
+  return scores[3 * row + 1] <= values[0] && scores[3 * row + 2] <= values[1];
 }
 
 function improveIdeal({ ideal, trace }: Front, outcome: Outcome, evaluations: number): void {
@@ -119,23 +130,34 @@ export function offer(
   machine: SearchMachine,
 ): number {
   const { violation, values } = outcome;
-  if (violation > front.ideal.violation) return -1;
+  if (violation > front.ideal.violation || isCovered(front, outcome)) return -1;
   improveIdeal(front, outcome, evaluations);
   const width = values.length + 1;
-  if (front.count * width === front.scores.length) sift(front, machine);
+  if (front.count === front.slots.length) sift(front, machine);
   const at = front.count * width;
   front.scores[at] = violation;
   for (let m = 0; m < values.length; m++) front.scores[at + 1 + m] = values[m];
-  return (front.count++ - front.witnesses) * front.variables;
+  return front.slots[front.count++] * front.variables;
 }
 
-/** The front to report. Asking changes nothing. */
-export function frontEvaluations(front: Front, machine: SearchMachine): Evaluation[] {
-  const { variables, scores, points, witnesses } = front;
+/** The last number of every point that is held. */
+export function lastNumbers({ slots, count, points, variables }: Front): Set<number> {
+  const held = slots.subarray(0, count).filter((slot) => slot !== WITNESS);
+  return new Set(Array.from(held, (slot) => points[(slot + 1) * variables - 1]));
+}
+
+/** The front, and with `report` as a result shows it. Asking changes nothing. */
+export function frontEvaluations(
+  front: Front,
+  machine: SearchMachine,
+  report: boolean,
+): Evaluation[] {
+  const { variables, scores, points, slots, size, polish } = front;
   const width = widthOf(front);
-  const candidates = survivors(front, machine).filter((row) => row >= witnesses);
-  return Array.from(wellSpread(candidates, front.size, scores, width - 1, machine), (row) => ({
-    x: points.slice((row - witnesses) * variables, (row - witnesses + 1) * variables),
+  const candidates = withPoints(survivors(front, machine), front);
+  const rows = wellSpread(candidates, size, scores, width - 1, machine, report && polish);
+  return Array.from(rows, (row) => ({
+    x: points.slice(slots[row] * variables, (slots[row] + 1) * variables),
     outcome: {
       violation: scores[row * width],
       values: scores.slice(row * width + 1, (row + 1) * width),

@@ -2,7 +2,7 @@
 import type { SearchMachine } from '../core/context.js';
 import { compareOutcomes, failedOutcome, type Outcome } from '../core/outcome.js';
 import type { Definition } from './definition.js';
-import { createFront, type Front, frontEvaluations, offer } from './front.js';
+import { createFront, type Front, frontEvaluations, lastNumbers, offer } from './front.js';
 import type { Finding } from './ledger.js';
 import { metricsOf } from './reading.js';
 import { createTrace, extendTrace, type Trace } from './trace.js';
@@ -34,10 +34,10 @@ export interface Candidate {
   write(x: Float64Array, to: number): void;
 }
 
-export function createKept({ goals, frontSize }: Definition, size: number): Kept {
+export function createKept({ goals, frontSize, algorithm }: Definition, size: number): Kept {
   const objectives = goals.signs.length;
   if (objectives > 1) {
-    const front = createFront(size + 1, objectives, frontSize);
+    const front = createFront(size + 1, objectives, frontSize, algorithm.name === 'auto');
     return { front, metrics: new Map(), trace: front.trace };
   }
   const outcome = failedOutcome(1, goals.limits.length);
@@ -45,10 +45,7 @@ export function createKept({ goals, frontSize }: Definition, size: number): Kept
 }
 
 function forgetDropped({ front, metrics }: Several): void {
-  const ids = new Set<number>();
-  for (let row = 1; row <= front.count - front.witnesses; row++) {
-    ids.add(front.points[row * front.variables - 1]);
-  }
+  const ids = lastNumbers(front);
   for (const id of metrics.keys()) if (!ids.has(id)) metrics.delete(id);
 }
 
@@ -79,9 +76,9 @@ export function keep(
 }
 
 /** The best evaluation or the front to report, if there is one. Asking changes nothing. */
-export function findings(kept: Kept, machine: SearchMachine): Finding[] {
+export function findings(kept: Kept, machine: SearchMachine, report = false): Finding[] {
   if (!('front' in kept)) return kept.id < 0 ? [] : [kept];
-  return frontEvaluations(kept.front, machine).map(({ x, outcome }) => {
+  return frontEvaluations(kept.front, machine, report).map(({ x, outcome }) => {
     const id = x[x.length - 1];
     return { id, x: x.subarray(0, -1), outcome, metrics: kept.metrics.get(id) };
   });

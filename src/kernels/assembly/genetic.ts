@@ -3,8 +3,12 @@ import { mark, release, scratch } from './arena';
 import { dimensionOf, lowerOf, rowBytesOf, upperOf } from './box';
 import { exp, ln } from './elementary';
 import { add, both, clamp, get, mul, set, sub } from './lanes';
-import { below, gap, uniform, word } from './random';
+import { below, uniform, word } from './random';
 import { copy } from './rows';
+
+/** More variables than this mutate at once less often than a uniform number can tell. */
+const MOST_MUTATED = 20;
+const MUTATED = memory.data(4 * MOST_MUTATED);
 
 /** @inline */
 function wholePower(base: v128, exponent: i32): v128 {
@@ -96,17 +100,34 @@ function mutateVariable(x: usize, j: i32, index: i32, box: usize): void {
   const u = f64(i32(drawn >> 1)) / 2147483648.0;
   const farSide = select<f64>(high - value, value - low, down) / (high - low);
   const base = u + (1 - u) * f64x2.extract_lane(wholePower(both(farSide), index + 1), 0);
-  const step = (1 - Math.exp(Math.log(base) / (index + 1))) * (high - low);
+  const root = exp(mul(ln(both(base)), both(1.0 / (index + 1))));
+  const step = (1 - f64x2.extract_lane(root, 0)) * (high - low);
   set<f64>(x, j, min(max(value + select<f64>(-step, step, down), low), high));
 }
 
-/** Mutates each variable with probability 1/D. False if that picked none. */
+/** Mutates each variable with probability 1/D: first how many, and then which. False for none. */
 export function mutate(x: usize, index: i32, box: usize): bool {
-  const dimension = f64(dimensionOf(box));
-  let j = gap(1 / dimension);
-  const any = j < dimension;
-  for (; j < dimension; j += 1 + gap(1 / dimension)) mutateVariable(x, i32(j), index, box);
-  return any;
+  const dimension = dimensionOf(box);
+  const odds = 1 / f64(dimension - 1);
+  let chance = f64x2.extract_lane(wholePower(both(1 - 1 / f64(dimension)), dimension), 0);
+  let count = 0;
+  for (
+    let ball = uniform() - chance;
+    ball >= 0 && count < min(dimension, MOST_MUTATED);
+    ball -= chance
+  ) {
+    chance *= (odds * (dimension - count)) / (count + 1);
+    let j: i32;
+    let earlier: i32;
+    do {
+      j = below(dimension);
+      set<i32>(MUTATED, count, j);
+      for (earlier = 0; get<i32>(MUTATED, earlier) !== j; ) earlier++;
+    } while (earlier < count);
+    mutateVariable(x, j, index, box);
+    count++;
+  }
+  return count > 0;
 }
 
 /**
