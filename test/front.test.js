@@ -100,7 +100,7 @@ const base = { space: box(2, -2, 3), objectives: 2, budget: 1500, seed: 1 };
 
 test("maximize finds the same points, with values in the user's signs", async () => {
   const { front } = await maximize((x) => twoBowls(x).map((value) => -value), base);
-  const negated = front.map(({ x, values }) => ({ x, values: values.map((value) => -value) }));
+  const negated = front.map((point) => ({ ...point, values: point.values.map((value) => -value) }));
   expect(negated).toEqual((await minimize(twoBowls, base)).front);
 });
 
