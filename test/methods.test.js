@@ -65,11 +65,11 @@ test('mts-ls1 leaves a lower bound', async () => {
 });
 
 test.each([
-  [{ space: box(20, 0, 1), budget: 1e5 }, 'aco'],
-  [{ space: box(1000, 0, 1), budget: 1e5 }, 'mts-ls1'],
-  [{ space: box(1000, 0, 1), budget: 1e6 }, 'rblso'],
-  [{ space: box(1e6, 0, 1), budget: 1e9 }, 'mts-ls1'],
-  [{ space: box(20, 0, 1), budget: 1e5, batch: true }, 'rblso'],
+  [{ space: box(20, 0, 1), budget: 1e5 }, 'portfolio'],
+  [{ space: box(1000, 0, 1), budget: 1e5 }, 'portfolio'],
+  [{ space: box(1000, 0, 1), budget: 1e6 }, 'portfolio'],
+  [{ space: box(1e6, 0, 1), budget: 1e9 }, 'portfolio'],
+  [{ space: box(20, 0, 1), budget: 1e5, batch: true }, 'portfolio'],
 ])('auto chooses as documented: %j', async (options, expected) => {
   const { algorithm } = await minimize(bowl, { ...options, signal: AbortSignal.abort() });
   expect(algorithm).toBe(expected);

@@ -60,10 +60,10 @@ test.each(['auto', 'npso', 'pso', 'mts-ls1'])(
   (algorithm) => {
     const near = Array.from({ length: 40 }, (_, i) => 1.8 - 0.7 * (i % 5));
     const study = createStudy({ ...base, space: box(40, -5, 5), budget: 2500, algorithm });
-    play(study, bowl, 130);
+    play(study, bowl, 70);
     study.add(near, bowl(near));
-    expect(study.result()).toMatchObject({ evaluations: 130, value: bowl(near) });
-    expect(play(study, bowl)).toHaveLength(2370);
+    expect(study.result()).toMatchObject({ evaluations: 70, value: bowl(near) });
+    expect(play(study, bowl)).toHaveLength(2430);
     expect(study.result().value).toBeLessThan(bowl(near));
   },
 );

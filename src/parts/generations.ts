@@ -126,3 +126,10 @@ export function defineGenerational<Settings, State extends { readonly members: P
     },
   };
 }
+
+/** Starts again from uniform members. Nothing may be pending. */
+export function rewind(state: GenerationalState<unknown, { readonly members: Population }>): void {
+  const population = state.method.members;
+  const progress = { steps: 0, size: population.size, proposed: 0, observed: 0 };
+  Object.assign(state, { ...progress, population, rows: undefined, arrivals: [] });
+}

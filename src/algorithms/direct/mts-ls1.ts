@@ -18,7 +18,7 @@ import { clamped, setVariable, variable } from '../../parts/sparse.js';
 
 const SMALLEST_STEP = 1e-15;
 
-interface State {
+export interface State {
   readonly firstSteps: Float64Array;
   readonly steps: Float64Array; // s
   /** The incumbent. While a trial is pending, it holds the trial's value of one variable. */
@@ -103,6 +103,23 @@ function stepVariable(state: State, context: Context): void {
   const step = state.move === 'down' ? -state.steps[j] : state.steps[j] / 2;
   state.before = x;
   setVariable(state.point, j, clamped(x + step, j, context), context);
+}
+
+/** Moves the search to a point, better or not. Nothing may be pending. */
+export function resumeStepsAt(
+  state: State,
+  point: Handle,
+  outcome: Outcome,
+  context: Context,
+): void {
+  context.kernels.copy(state.arrival, point, context.box.rowBytes);
+  state.arrivalOutcome = copyOutcome(outcome);
+  state.move = 'sample';
+  takeArrival(state, context);
+}
+
+export function resetSteps({ steps, firstSteps }: State): void {
+  steps.set(firstSteps);
 }
 
 export const mtsLs1 = /* @__PURE__ */ defineAlgorithm({

@@ -105,3 +105,18 @@ export function triangle(
     } while (at < end);
   }
 }
+
+/** Each variable of `mutant` that is on a bound goes half the way back to its parent's. */
+export function retreat(mutant: usize, parent: usize, box: usize): void {
+  const bytes = rowBytesOf(box);
+  const lower = lowerOf(box);
+  const upper = upperOf(box);
+  let at: usize = 0;
+  do {
+    const x = v128.load(mutant + at);
+    const bound = v128.or(f64x2.eq(x, v128.load(lower + at)), f64x2.eq(x, v128.load(upper + at)));
+    const halfway = mul(both(0.5), add(x, v128.load(parent + at)));
+    v128.store(mutant + at, v128.bitselect(halfway, x, bound));
+    at += 16;
+  } while (at < bytes);
+}

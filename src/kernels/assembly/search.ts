@@ -10,9 +10,10 @@ export {
   solveRows,
   solveUpper,
 } from './dense/cholesky';
+export { diagonalise } from './dense/eigen';
 export { addGram, addProduct, mirror } from './dense/product';
 export { addScaled, dot, dotRows } from './dense/vectors';
-export { crossover, differential, quasiOpposite, triangle } from './differential';
+export { crossover, differential, quasiOpposite, retreat, triangle } from './differential';
 export { breed, mutate } from './genetic';
 export { identity, shuffle, sortRows } from './order';
 export { improveCover } from './pareto/cover';
@@ -24,6 +25,15 @@ export { mostVolume } from './pareto/volume-subset';
 export { below, gap, normal, seed, uniform } from './random';
 export { copy, totalDistance, weightedSum } from './rows';
 export { exp, log, pow } from './scalar';
+export {
+  applyFactor,
+  factorise,
+  fillNormal,
+  placeMirrored,
+  scaleRow,
+  stretchAlong,
+  weightedSquares,
+} from './strategy';
 export { drawSteps, scoreSteps } from './surrogate/candidates';
 export { logImprovement } from './surrogate/improvement';
 export { balanceRows, multiplyEntries, standardise } from './surrogate/pairs';

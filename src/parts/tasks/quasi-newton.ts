@@ -1,0 +1,248 @@
+// BFGS on finite differences, within bounds, on some real variables.
+import type { Context, Handle } from '../../core/context.js';
+import { type Desk, keepBase, type Noise, noiseAt, type Task } from './desk.js';
+import {
+  createDifferences,
+  type Differences,
+  layDifferences,
+  readDifferences,
+  writeDifference,
+} from './differences.js';
+import { drawCentral, gather, moveAlong, room, rowBytesOf, scatter, widthOf } from './frame.js';
+import { createGauge, type Gauge, gauge } from './gauge.js';
+import {
+  createInverseHessian,
+  descend,
+  diagonalEntry,
+  type InverseHessian,
+  learn,
+  resetTo,
+} from './inverse-hessian.js';
+import { continueLine, createLineSearch, type LineSearch } from './line-search.js';
+import { lowestSample } from './parabola.js';
+
+const FIRST_SPAN = 0.01;
+/** Central steps are long enough for the curvature to move the value by this many times the noise. */
+const CLEARANCE = 400;
+/** After this many steps in a row without a gain, the search is stuck. */
+const MOST_FAILURES = 3;
+
+export interface QuasiNewtonSettings {
+  /** Pairs kept; zero for the whole matrix. */
+  readonly memory: number;
+  /** A slice ends with the first step past this many evaluations. */
+  readonly slice: number;
+}
+
+export interface QuasiNewton {
+  readonly kind: 'quasiNewton';
+  readonly settings: QuasiNewtonSettings;
+  readonly differences: Differences;
+  readonly model: InverseHessian;
+  readonly direction: Handle;
+  readonly gauge: Gauge;
+  /** Whether a slice starts from a random point, and lasts while the best is within its reach. */
+  roams: boolean;
+  noise: Noise | undefined;
+  line: LineSearch;
+  phase: 'idle' | 'start' | 'gauge' | 'gradient' | 'line';
+  /** Where the last gradient was taken, while a step from there can teach the model. */
+  last: { x: Float64Array; gradient: Float64Array } | undefined;
+  /** Whether the next gradient starts the model again. */
+  fresh: boolean;
+  /** The root mean square of the last step, and a fading memory of the gains. */
+  span: number;
+  gain: number;
+  failures: number;
+  /** Whether it is stuck although the gradient promises more, as it is at a kink. */
+  snagged: boolean;
+  sliceEnd: number;
+}
+
+export function createQuasiNewton(
+  variables: Int32Array,
+  settings: QuasiNewtonSettings,
+  context: Context,
+): QuasiNewton {
+  return {
+    kind: 'quasiNewton',
+    settings,
+    differences: createDifferences(variables),
+    model: createInverseHessian(variables.length, settings.memory, context),
+    direction: context.memory.allocate(rowBytesOf(variables.length)),
+    gauge: createGauge(variables),
+    roams: false,
+    noise: undefined,
+    line: createLineSearch(0, 0, 0, 0),
+    phase: 'idle',
+    last: undefined,
+    fresh: true,
+    span: FIRST_SPAN,
+    gain: Number.POSITIVE_INFINITY,
+    failures: 0,
+    snagged: false,
+    sliceEnd: 0,
+  };
+}
+
+export const isStuck = ({ failures }: QuasiNewton) => failures >= MOST_FAILURES;
+
+/** For when the point has jumped to another valley. */
+export function forget(state: QuasiNewton, span = FIRST_SPAN): void {
+  state.fresh = true;
+  state.span = span;
+  state.gain = Number.POSITIVE_INFINITY;
+  state.failures = 0;
+  state.noise = undefined;
+  state.phase = 'idle';
+  state.gauge.spacing = undefined;
+}
+
+/** For when the function itself has changed a little. */
+export function unsettle(state: QuasiNewton): void {
+  state.last = undefined;
+  state.failures = 0;
+}
+
+const noiseOf = (state: QuasiNewton, desk: Desk) => noiseAt(state.noise ?? desk.noise, desk.value);
+
+/** Whether the error of forward differences would cost a step much of its gain. */
+function needsCentral(
+  { model, differences, gain, failures }: QuasiNewton,
+  noise: number,
+  context: Context,
+) {
+  let loss = 0;
+  for (let i = 0; i < model.size; i++) {
+    loss += noise * differences.curvatures[i] * diagonalEntry(model, i, context);
+  }
+  return failures > 0 || gain < 10 * loss;
+}
+
+function beginGradient(state: QuasiNewton, desk: Desk, context: Context): number {
+  const noise = noiseOf(state, desk);
+  const central = state.fresh || needsCentral(state, noise, context);
+  const rise = noise * (central ? CLEARANCE : 4);
+  const lengthOf = (curvature: number) => {
+    const clear = curvature > 0 ? Math.sqrt(rise / curvature) : 0;
+    return state.fresh ? Math.max(state.span, clear) : clear;
+  };
+  state.phase = 'gradient';
+  return layDifferences(state.differences, central, lengthOf, desk.base, context);
+}
+
+function beginLine(state: QuasiNewton, desk: Desk, context: Context): void {
+  const { differences, model, last } = state;
+  const { variables, gradient } = differences;
+  const noise = noiseOf(state, desk);
+  readDifferences(differences, desk, noise);
+  const x = gather(desk.base, variables, context);
+  if (state.fresh) resetTo(model, differences.curvatures, context);
+  else if (last) {
+    for (let i = 0; i < x.length; i++) {
+      last.x[i] = (x[i] - last.x[i]) / widthOf(variables[i], context);
+      last.gradient[i] = gradient[i] - last.gradient[i];
+    }
+    learn(model, last.x, last.gradient, context);
+  }
+  state.last = { x, gradient: gradient.slice() };
+  state.fresh = false;
+  const leeway = { down: new Float64Array(x.length), up: new Float64Array(x.length) };
+  for (let i = 0; i < x.length; i++) {
+    leeway.down[i] = room(desk.base, variables[i], -1, context);
+    leeway.up[i] = room(desk.base, variables[i], 1, context);
+  }
+  const slope = descend(model, state.direction, gradient, leeway, context);
+  const length = Math.max(lengthOfStep(state, context), 1);
+  // On a flat or straight slope the model asks for far more than the box holds.
+  context.kernels.scaleRow(state.direction, state.direction, 1 / length, rowBytesOf(x.length));
+  state.line = createLineSearch(desk.value, slope / length, 0.3 / (x.length + 2), noise);
+  state.phase = 'line';
+}
+
+function lengthOfStep({ direction, model: { size } }: QuasiNewton, { kernels }: Context): number {
+  return Math.sqrt(kernels.dot(direction, direction, size) / size);
+}
+
+/** Under random noise, long central differences see further than the values along the line can. */
+function isTakenOnTrust({ steps, values, slope, noise }: LineSearch, desk: Desk): boolean {
+  return (
+    desk.noise.random && -slope < 20 * noise && values[steps.indexOf(1)] < values[0] + 4 * noise
+  );
+}
+
+function endLine(state: QuasiNewton, desk: Desk, context: Context): void {
+  const { line, differences, direction } = state;
+  const best = isTakenOnTrust(line, desk) ? line.steps.indexOf(1) : lowestSample(line);
+  const gain = Math.max(desk.value - line.values[best], 0);
+  if (best > 0) {
+    moveAlong(desk.base, differences.variables, direction, line.steps[best], context);
+    desk.value = line.values[best];
+    state.span = Math.min(line.steps[best] * lengthOfStep(state, context), FIRST_SPAN) || 0;
+  }
+  state.gain = Math.min(state.gain / 2, 100 * gain) + gain / 2;
+  if (gain > 2 * line.noise) {
+    state.failures = 0;
+    return;
+  }
+  state.last = undefined;
+  state.snagged = -line.slope > 1e4 * line.noise;
+  state.fresh = ++state.failures % 2 === 0;
+}
+
+function isOver(state: QuasiNewton, desk: Desk): boolean {
+  const behind = desk.value - desk.bestValue;
+  const isHopeless = state.roams && state.gain < 1e-3 * behind;
+  return isHopeless || isStuck(state) || desk.spent >= state.sliceEnd;
+}
+
+function beginSlice(state: QuasiNewton, desk: Desk, context: Context): number {
+  state.sliceEnd = desk.spent + (state.roams ? 200 * state.model.size : state.settings.slice);
+  if (desk.noise.random) state.noise = undefined;
+  if (isStuck(state)) state.failures = MOST_FAILURES - 1;
+  if (!state.roams) return beginGradient(state, desk, context);
+  const { variables } = state.differences;
+  scatter(desk.base, variables, drawCentral(variables, 1, context), context);
+  forget(state);
+  state.phase = 'start';
+  return 1;
+}
+
+function advance(state: QuasiNewton, desk: Desk, context: Context): number {
+  if (state.phase === 'idle') return beginSlice(state, desk, context);
+  if (state.phase === 'start') {
+    desk.value = desk.values[0];
+    return Number.isFinite(desk.value) ? beginGradient(state, desk, context) : 0;
+  }
+  if (state.phase === 'gradient') beginLine(state, desk, context);
+  if (state.phase === 'line') {
+    const size = state.line.slope < 0 ? continueLine(state.line, desk.values, desk.width) : 0;
+    if (size > 0) return size;
+    endLine(state, desk, context);
+    if (state.failures === 1) state.phase = 'gauge';
+  }
+  if (state.phase === 'gauge') {
+    const size = gauge.next(state.gauge, desk, context);
+    if (size > 0) return size;
+    state.noise = state.gauge.noise;
+  }
+  return isOver(state, desk) ? 0 : beginGradient(state, desk, context);
+}
+
+export const quasiNewton: Task<QuasiNewton> = {
+  next(state, desk, context) {
+    const size = advance(state, desk, context);
+    if (size > 0) return size;
+    state.phase = 'idle';
+    if (desk.noise.random && !state.roams) keepBase(desk, context);
+    return 0;
+  },
+
+  write(state, k, point, context) {
+    const { phase, differences, direction, line } = state;
+    if (phase === 'gradient') writeDifference(differences, k, point, context);
+    if (phase === 'gauge') gauge.write(state.gauge, k, point, context);
+    if (phase === 'line')
+      moveAlong(point, differences.variables, direction, line.pending[k], context);
+  },
+};

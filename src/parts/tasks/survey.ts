@@ -1,0 +1,183 @@
+// Learns which variables interact: those whose effects on the value do not add up.
+import type { Details } from '../../core/algorithm.js';
+import type { Context, Handle } from '../../core/context.js';
+import { type Cover, continueCover, createCover, type Group, groupsOf } from './cover.js';
+import { type Desk, noiseAt, type Task } from './desk.js';
+import { grain, put, read, room, widthOf } from './frame.js';
+import { createGauge, type Gauge, gauge } from './gauge.js';
+import { tolerance, writeSearch } from './partners.js';
+
+/** The most of the budget that one survey takes. */
+const SHARE = 0.2;
+const LEVELLINGS = 4;
+/** A variable's partners are taken to be known if its own effect was this far above the noise. */
+const CERTAIN = 1e6;
+/** Partners are looked for where interactions are this far above the noise; the second if none is. */
+const CLEAR = 1e4;
+const TRACEABLE = 30;
+
+export interface Survey {
+  readonly kind: 'survey';
+  readonly variables: Int32Array;
+  /** It gives up on finding partners after this many evaluations in all. */
+  readonly deadline: number;
+  /** Pieces that an earlier survey found. */
+  readonly known: readonly Int32Array[];
+  /** By variable: its value once moved, and what that move alone does to the objective. */
+  readonly moved: Float64Array;
+  readonly effects: Float64Array;
+  phase: 'idle' | 'level' | 'whole' | 'gauge' | 'screen' | 'cover';
+  batch: Int32Array;
+  levellings: number;
+  readonly gauge: Gauge;
+  /** The value with every variable moved, and the noise to allow for. */
+  whole: number;
+  noise: number;
+  cover: Cover | undefined;
+  /** The findings. */
+  separable: Int32Array;
+  groups: Group[];
+}
+
+export function createSurvey(
+  variables: Int32Array,
+  known: readonly Int32Array[],
+  { spent }: Desk,
+  { dimension, budget }: Context,
+): Survey {
+  return {
+    kind: 'survey',
+    variables,
+    deadline: spent + SHARE * budget,
+    known,
+    moved: new Float64Array(dimension),
+    effects: new Float64Array(dimension),
+    phase: 'idle',
+    batch: variables,
+    levellings: 0,
+    gauge: createGauge(variables),
+    whole: 0,
+    noise: 0,
+    cover: undefined,
+    separable: new Int32Array(0),
+    groups: [],
+  };
+}
+
+/** Whether the variable's effect was so faint that rounding may have hidden its partners. */
+export function isFaint({ effects, noise, whole }: Survey, j: number): boolean {
+  return Math.abs(effects[j]) < CERTAIN * tolerance(noise, Math.abs(whole));
+}
+
+/** What a result says of them. A variable in no group was not seen to interact. */
+export function describeGroups(groups: readonly { readonly variables: Int32Array }[]): Details {
+  const lists = groups.map(({ variables }) => [...variables]).filter(({ length }) => length > 1);
+  return { groups: lists.sort((a, b) => a[0] - b[0]) };
+}
+
+function setMove({ moved }: Survey, j: number, share: number, base: Handle, context: Context) {
+  const sign = room(base, j, 1, context) > room(base, j, -1, context) ? 1 : -1;
+  const length = Math.max(share, grain(base, j, context)) * widthOf(j, context);
+  const x = read(base, j, context) + sign * length;
+  moved[j] = Math.min(Math.max(x, context.box.lower[j]), context.box.upper[j]);
+}
+
+/** Shortens the moves that raise the value so much that its rounding would hide other variables. */
+function level(state: Survey, desk: Desk, context: Context): number {
+  const { batch, effects, moved, variables } = state;
+  const ceiling = (1e16 * noiseAt(desk.noise, desk.value)) / Math.sqrt(variables.length);
+  for (const [k, j] of batch.entries()) effects[j] = desk.values[k] - desk.value;
+  if (++state.levellings > LEVELLINGS) return 0;
+  state.batch = batch.filter((j) => Math.abs(effects[j]) > ceiling);
+  for (const j of state.batch) {
+    const share = Math.abs(moved[j] - read(desk.base, j, context)) / widthOf(j, context);
+    const factor = Number.isFinite(effects[j])
+      ? Math.sqrt(ceiling / Math.abs(effects[j])) / 3
+      : 0.1;
+    setMove(state, j, share * factor, desk.base, context);
+  }
+  return state.batch.length;
+}
+
+/** A variable is separable if it has the same effect when all the others are moved. */
+function screen(state: Survey, desk: Desk, context: Context): void {
+  const { variables, effects, whole, noise } = state;
+  const signals = Float64Array.from(variables, (j, k) => {
+    const size = Math.max(Math.abs(whole), Math.abs(desk.values[k]), Math.abs(desk.value));
+    const signal = Math.abs(whole - desk.values[k] - effects[j]) / tolerance(noise, size);
+    return Number.isNaN(signal) ? 2 : signal;
+  });
+  const inPieces = new Set(state.known.flatMap((piece) => [...piece]));
+  const linked = variables.filter((j, k) => signals[k] > 1 || inPieces.has(j));
+  state.separable = variables.filter((j, k) => signals[k] <= 1 && !inPieces.has(j));
+  const strongest = signals.reduce((most, signal) => Math.max(most, signal), 0);
+  const bar = Math.max(Math.min(strongest / 30, CLEAR), TRACEABLE);
+  const seeds = variables.filter((_, k) => signals[k] > bar);
+  state.cover = createCover([...linked], [...seeds], state.known, context.dimension);
+}
+
+function moveAll({ variables, moved }: Survey, point: Handle, { memory: { f64 } }: Context): void {
+  for (let i = 0; i < variables.length; i++)
+    f64[(point >>> 3) + variables[i]] = moved[variables[i]];
+}
+
+/** Measures the noise where the values are largest, with the base there for the time being. */
+function measureNoise(state: Survey, desk: Desk, context: Context): number {
+  const { variables, moved, whole } = state;
+  const swap = () => {
+    for (const j of variables) {
+      const x = context.memory.f64[(desk.base >>> 3) + j];
+      put(desk.base, j, moved[j], context);
+      moved[j] = x;
+    }
+    [desk.value, state.whole] = [state.phase === 'whole' ? desk.values[0] : whole, desk.value];
+  };
+  if (state.phase === 'whole') swap();
+  state.phase = 'gauge';
+  const size = gauge.next(state.gauge, desk, context);
+  if (size > 0) return size;
+  swap();
+  state.noise = Math.max(state.gauge.noise.level, noiseAt(desk.noise, desk.value));
+  state.phase = 'screen';
+  return variables.length;
+}
+
+export const survey: Task<Survey> = {
+  next(state, desk, context) {
+    if (state.phase === 'idle') {
+      for (const j of state.variables) {
+        setMove(state, j, 0.05 + 0.05 * context.kernels.uniform(), desk.base, context);
+      }
+      state.phase = 'level';
+      return state.batch.length;
+    }
+    if (state.phase === 'level') {
+      if (level(state, desk, context) > 0) return state.batch.length;
+      state.phase = 'whole';
+      return 1;
+    }
+    if (state.phase === 'whole' || state.phase === 'gauge')
+      return measureNoise(state, desk, context);
+    if (state.phase === 'screen') screen(state, desk, context);
+    state.phase = 'cover';
+    if (!state.cover) return 0;
+    const size = desk.spent < state.deadline ? continueCover(state.cover, desk, state.noise) : 0;
+    if (size > 0) return size;
+    state.groups = groupsOf(state.cover);
+    state.cover = undefined;
+    return 0;
+  },
+
+  write(state, k, point, context) {
+    const { phase, batch, moved, variables, cover } = state;
+    if (phase === 'level') put(point, batch[k], moved[batch[k]], context);
+    else if (phase === 'gauge') gauge.write(state.gauge, k, point, context);
+    else if (cover?.search) writeSearch(cover.search, k, point, moved, context);
+    else if (phase === 'whole') moveAll(state, point, context);
+    else {
+      const kept = context.memory.f64[(point >>> 3) + variables[k]];
+      moveAll(state, point, context);
+      put(point, variables[k], kept, context);
+    }
+  },
+};
