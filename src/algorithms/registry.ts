@@ -11,6 +11,7 @@ import { gpbo } from './evolution/gpbo.js';
 import { joa } from './evolution/joa.js';
 import { lShade } from './evolution/l-shade.js';
 import { shadeIls } from './evolution/shade-ils.js';
+import { adaptiveFront } from './pareto/adaptive/adaptive-front.js';
 import { moead } from './pareto/moead.js';
 import { nsga2 } from './pareto/nsga2.js';
 import { nsga3 } from './pareto/nsga3.js';
@@ -51,6 +52,7 @@ export const ALGORITHMS: readonly Algorithm[] = [
   nsga3,
   smsEmoa,
   moead,
+  adaptiveFront,
   qlSaea,
   calSapso,
   lmsrbf,

@@ -50,8 +50,11 @@ function lowestOf(column: Float64Array): number {
   return lowest;
 }
 
-/** A gain in one objective that costs over a thousand times as much in the others is no trade-off. */
-const WORST_TRADE = 1e-3;
+/**
+ * A gain in one objective is no trade-off if it is under this share of its cost in the others. With
+ * many objectives, far more points escape dominance by a hair.
+ */
+const worstTrade = (objectives: number) => (objectives <= 3 ? 1e-3 : 0.02);
 
 /**
  * The positions in `columns` that offer a real trade-off. Early points that are a hair better in one
@@ -59,11 +62,12 @@ const WORST_TRADE = 1e-3;
  */
 function realTradeOffs(columns: Float64Array[], machine: SearchMachine): Int32Array {
   const width = columns.length + 1;
+  const trade = worstTrade(columns.length);
   const scores = new Float64Array(columns[0].length * width);
   for (let i = 0; i < columns[0].length; i++) {
     let sum = 0;
     for (let m = 1; m < width; m++) sum += columns[m - 1][i];
-    for (let m = 1; m < width; m++) scores[i * width + m] = columns[m - 1][i] + WORST_TRADE * sum;
+    for (let m = 1; m < width; m++) scores[i * width + m] = columns[m - 1][i] + trade * sum;
   }
   return nonDominatedRows(scores, columns.length, machine).sort();
 }
