@@ -11,6 +11,14 @@ export type ErrorCode =
   | 'address-space'
   /** A data file or a snapshot is missing or damaged. */
   | 'bad-data'
+  /** The study file could not be written, as on a full disk. */
+  | 'storage'
+  /** Another run holds the study file. */
+  | 'locked'
+  /** The study has changed in a way that puts its stored results in doubt. */
+  | 'study-changed'
+  /** The queue's server cannot be reached, or refuses us. */
+  | 'queue'
   /** The run ended without an answer, or its `onProgress` threw. */
   | 'run-failed';
 

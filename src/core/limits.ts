@@ -8,6 +8,10 @@ export const LIMITS = {
   frontSize: 10_000,
   parallel: 10_000,
   pending: 1_000_000,
+  /** A command's last line, and how much of the end of an output is searched. */
+  answerBytes: 2 ** 20,
+  outputBytes: 128 * 2 ** 20,
+  tableBytes: 256 * 2 ** 20,
   /** In one call of an analysis function. */
   points: 1_000_000,
   /** For the surrogate methods. Past that many points, they model those nearest the best. */

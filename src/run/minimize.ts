@@ -154,8 +154,11 @@ export async function search(
   evaluator?.check?.({ space: new Space(definition.layout), goals: definition.goals });
   const run = openRun(definition, options, evaluator?.sources);
   try {
-    await evaluateAll(run, objective, options).finally(() => run.close());
+    await evaluateAll(run, objective, options);
+    run.close();
   } catch (cause) {
+    run.close(false);
+    if (cause instanceof ThalwegError && cause.option === 'module') throw cause;
     const message = 'The run was cut short by an error outside the objective.';
     throw new RunError(message, cause, run.result());
   }

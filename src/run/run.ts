@@ -136,13 +136,13 @@ export class Run {
   retake(again: Ticket[], max: number): Ticket[] {
     const tickets = again.splice(0, max);
     this.ledger.reruns += tickets.length;
-    this.journal?.began(tickets);
+    this.journal?.began(tickets, true);
     return tickets;
   }
 
-  /** Commits what is left and lets go of the store. */
-  close(): void {
-    this.journal?.close();
+  /** Commits what is left and lets go of the store. After an error, the state may not be `whole`. */
+  close(whole = true): void {
+    this.journal?.close(whole);
   }
 
   issue(trial: number, { id, point, x }: Pick): Ticket {

@@ -17,14 +17,14 @@ export interface Circumstances {
 /** Hears of everything that changes a run, before the method does. */
 export interface Journal {
   asked(max: number, tickets: readonly Ticket[]): void;
-  /** The trials start now, later than they were asked for. */
-  began(tickets: readonly Ticket[]): void;
+  /** The trials start now, later than they were asked for, or `again`. */
+  began(tickets: readonly Ticket[], again?: boolean): void;
   told(ticket: Ticket, returned: unknown, circumstances: Circumstances | undefined): void;
   failed(ticket: Ticket, reason: string, circumstances: Circumstances | undefined): void;
   added(id: number, x: Float64Array, returned: unknown): void;
   commit(): void;
-  /** Commits what is left, and lets go of the store. */
-  close(): void;
+  /** Commits what is left, and lets go of the store. The run's state is saved too if it is `whole`. */
+  close(whole: boolean): void;
 }
 
 export interface Opening {

@@ -23,6 +23,8 @@ interface Field {
 export interface Column extends Cell {
   readonly name: string;
   readonly variable: string;
+  /** Whether it is active only for some choices. */
+  readonly conditional: boolean;
 }
 
 function codecOf(variable: Variable): Codec {
@@ -113,9 +115,21 @@ export class Space {
     return x;
   }
 
+  /** Whether the choices in `x` leave its `j`th number active. */
+  isActiveAt(x: Float64Array, j: number): boolean {
+    return this.conditional.every(
+      (field) => j < field.at || j >= field.at + field.codec.size || isActive(field, x),
+    );
+  }
+
   columns(): Column[] {
-    return this.fields.flatMap(({ name, codec }) =>
-      codec.cells().map((cell) => ({ ...cell, name: name + cell.path, variable: name })),
+    return this.fields.flatMap(({ name, codec, needs }) =>
+      codec.cells().map((cell) => ({
+        ...cell,
+        name: name + cell.path,
+        variable: name,
+        conditional: needs.length > 0,
+      })),
     );
   }
 

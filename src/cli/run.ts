@@ -1,0 +1,69 @@
+import { Console } from 'node:console';
+import { relative } from 'node:path';
+import { describe, grouped } from '../core/errors.js';
+import { loadStudy } from '../node/study/load.js';
+import { type RunOptions, runStudy } from '../node/study/run.js';
+import { objectiveNames } from '../run/goals.js';
+import { RunError } from '../run/minimize.js';
+import type { AnyResult } from '../run/types.js';
+import type { AnyProgress } from '../run/watch.js';
+import { accountText, answerText } from './answer.js';
+import { EXIT, interruptibly } from './exit.js';
+import { ProgressBar } from './progress.js';
+import { brief, note, print, printJson, quoted } from './text.js';
+
+interface Options extends Pick<RunOptions, 'keepResults' | 'fresh' | 'retryFailed'> {
+  budget?: number;
+  parallel?: number;
+  timeLimit?: string;
+  json?: boolean;
+}
+
+/** The same call, without the flags that must not be repeated. */
+function resumeCommand(): string {
+  const args = process.argv.slice(2).filter((arg) => !['--fresh', '--retry-failed'].includes(arg));
+  return ['thalweg', ...args.map((arg) => quoted(arg.replace(/\/\/[^/]*@/, '//…@')))].join(' ');
+}
+
+export async function run(
+  path: string,
+  { budget, parallel, timeLimit, json, ...file }: Options,
+): Promise<void> {
+  const study = await loadStudy(path, { budget, parallel, timeLimit });
+  const { goals } = study.definition;
+  // What a module prints must not mix with the result.
+  globalThis.console = new Console(process.stderr);
+  const bar = new ProgressBar();
+  function onProgress({ evaluations, budget: total, failures, value }: AnyProgress): void {
+    const best = value === undefined ? '' : `  best ${objectiveNames(goals)[0]} ${brief(value)}`;
+    const failed = failures > 0 ? `  ${grouped(failures)} failed` : '';
+    bar.update(evaluations / total, `${grouped(evaluations)}/${grouped(total)}${best}${failed}`);
+  }
+  const onNotice = (notice: string) => bar.interject(() => note(notice));
+
+  let result: AnyResult;
+  try {
+    result = await interruptibly((signal) =>
+      runStudy(study, { ...file, signal, onProgress, onNotice }),
+    ).finally(() => bar.close());
+  } catch (error) {
+    if (error instanceof RunError && json) printJson(error.result);
+    if (error instanceof RunError && error.result.failures > 0) {
+      const folders = study.keys.command
+        ? ` Each trial's files are under ${relative('.', study.store.replace(/\.[^./\\]*$/, ''))}.runs.`
+        : '';
+      error.message += `\nOnce that is mended, run again with --retry-failed.${folders}`;
+    }
+    throw error;
+  }
+  if (json) printJson(result);
+  else print(`${answerText(result, goals)}\n\n${accountText(result, study.definition.budget)}`);
+  if (result.stopReason === 'signal' || result.stopReason === 'timeLimit') {
+    note(`Every finished evaluation is saved. To resume: ${resumeCommand()}`);
+  } else if (result.stopReason === 'failures') {
+    note(
+      `error: The latest failures began with: ${describe(result.cause)}\nOnce that is mended, run again with --retry-failed.`,
+    );
+    process.exitCode = EXIT.failed;
+  }
+}

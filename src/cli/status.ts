@@ -1,0 +1,33 @@
+import { count } from '../core/errors.js';
+import { viewStudy } from '../node/study/viewing.js';
+import { accountText, answerText } from './answer.js';
+import { note, print, printJson } from './text.js';
+
+export function status(path: string, { json }: { json?: boolean }): Promise<void> {
+  return viewStudy(path, (study) => {
+    const { definition, holder, changes } = study;
+    const open: number[] = [];
+    const result = study.result((row) => row.status === 'pending' && open.push(row.id));
+    if (changes.length > 0)
+      note(`${path} has changed, and the study is shown as it was. ${changes.join(' ')}`);
+    if (json) return printJson({ ...result, budget: definition.budget, holder, pendingIds: open });
+    const lines = [
+      answerText(result, definition.goals),
+      '',
+      accountText(result, definition.budget),
+    ];
+    if (holder)
+      lines.push(`Running as process ${holder.pid} on ${holder.host}, since ${holder.since}.`);
+    if (open.length > 0) {
+      const ids =
+        open
+          .sort((a, b) => a - b)
+          .slice(0, 20)
+          .join(', ') + (open.length > 20 ? ', …' : '');
+      lines.push(
+        `${holder ? 'In flight' : 'Waiting for results'}: ${count(open.length, 'trial')} (${ids}).`,
+      );
+    }
+    print(lines.join('\n'));
+  });
+}
