@@ -1,7 +1,9 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
@@ -44,14 +46,18 @@ export function play(study, objective, steps = Number.POSITIVE_INFINITY) {
   return points;
 }
 
-export function thalweg(args, env = {}) {
-  const options = { encoding: 'utf8', env: { ...process.env, THALWEG_CEC2013_DATA: '', ...env } };
+export function thalweg(args, env = {}, cwd = undefined) {
+  const options = {
+    cwd,
+    encoding: 'utf8',
+    env: { ...process.env, THALWEG_CEC2013_DATA: '', ...env },
+  };
   return spawnSync(process.execPath, [CLI, ...(args.split?.(' ') ?? args)], options);
 }
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'thalweg-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
   return folder;
 }
 
@@ -64,4 +70,49 @@ export function uniforms(seed) {
     state = (state * 48_271) % 2_147_483_647;
     return state / 2_147_483_647;
   };
+}
+
+export async function until(condition) {
+  for (const began = Date.now(); !(await condition()); await sleep(10)) {
+    if (Date.now() - began > 60_000) throw new Error(`Still waiting for ${condition}`);
+  }
+}
+
+/** A zombie counts as gone, since a container may have nothing to reap it. */
+export function isRunning(pid) {
+  const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
+  return /^\s*[^Z\s]/.test(stdout);
+}
+
+/** A temporary folder with these files in it, and the command line to run there. */
+export function project(files = {}) {
+  const folder = temporaryFolder();
+  const path = (name) => join(folder, name);
+  const write = (name, text) => writeFileSync(path(name), text);
+  const read = (name) => (existsSync(path(name)) ? readFileSync(path(name), 'utf8') : '');
+  for (const [name, text] of Object.entries(files)) write(name, text);
+  const cli = (args, env) => thalweg(args, env, folder);
+  function json(args) {
+    const { stdout, stderr } = cli(`${args} --json`);
+    if (stdout === '') throw new Error(stderr);
+    return JSON.parse(stdout);
+  }
+  function start(args, env = {}) {
+    const child = spawn(process.execPath, [CLI, ...args.split(' ')], {
+      cwd: folder,
+      env: { ...process.env, ...env },
+    });
+    const output = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr']) {
+      child[name].on('data', (chunk) => {
+        output[name] += chunk;
+      });
+    }
+    onTestFinished(() => child.kill('SIGKILL'));
+    const ended = once(child, 'close').then(([status]) => ({ status, ...output }));
+    return { child, output, ended };
+  }
+  const lines = (name) => read(name).split('\n').filter(Boolean);
+  const edit = (name, from, to) => write(name, read(name).replace(from, to));
+  return { folder, path, write, read, lines, edit, cli, json, start };
 }

@@ -25,6 +25,8 @@ export interface Ticket extends Pick {
   place: number;
   /** The clock at its start, where a journal wants that. */
   began: number;
+  /** Whether the user asked for it again after a failure, which counts as a retry. */
+  retried?: boolean;
 }
 
 /**
@@ -135,7 +137,7 @@ export class Run {
   /** Takes up to `max` trials off a list of pending ones, to begin them again. */
   retake(again: Ticket[], max: number): Ticket[] {
     const tickets = again.splice(0, max);
-    this.ledger.reruns += tickets.length;
+    this.ledger.reruns += tickets.filter(({ retried }) => !retried).length;
     this.journal?.began(tickets, true);
     return tickets;
   }

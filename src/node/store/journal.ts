@@ -81,7 +81,7 @@ export class FileJournal implements Journal {
     const now = performance.now();
     for (const ticket of tickets) {
       ticket.began = now;
-      if (again) this.entry.step(STEP.rerun, ticket.trial, 1);
+      if (again && !ticket.retried) this.entry.step(STEP.rerun, ticket.trial, 1);
     }
   }
 

@@ -184,8 +184,8 @@ export class StudyFile implements Store {
       );
       contents = new Contents(database);
     };
+    const failed: Row[] = [];
     if (this.options.retryFailed) {
-      const failed: Row[] = [];
       for (const row of contents.rows())
         if (row.status === 'failed' && row.x && !row.added) failed.push(row);
       this.notice(`Trying ${count(failed.length, 'failed evaluation')} again.`);
@@ -198,6 +198,8 @@ export class StudyFile implements Store {
       const counted = recount(definition, hooks, contents.rows());
       counted.run.ledger.reruns = contents.reruns;
       run = restart(definition, hooks, counted);
+      const retried = new Set(failed.map(({ id }) => id));
+      for (const ticket of run.open) ticket.retried = retried.has(ticket.trial);
       if (!same) this.notice(keptText(run, counted.unusable));
       if (counted.stranded.length > 0) {
         this.notice(

@@ -99,8 +99,10 @@ class Merger {
       );
     } else if (!old && record.status === 'abandoned') merge.unchanged++;
     else if (gap && !old) {
-      const unknown = id === undefined ? '' : ` The study has no trial ${id} to take it from.`;
-      merge.problems.push(`${label}, column ${gap.name}, is empty.${unknown} Fill it in.`);
+      const unknown = id === undefined ? '' : `, and the study has no trial ${id} to take it from`;
+      merge.problems.push(
+        `${label} has no value for ${gap.name}${unknown}. Give one${unknown && ', or correct the id'}.`,
+      );
     } else if (!old || this.claimed.has(old.id)) {
       this.edit(record, old ? 'replicate' : 'history', {
         id: -1,
