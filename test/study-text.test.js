@@ -132,7 +132,11 @@ describe('the example', () => {
       status: 2,
       stderr: expect.stringMatching(/never overwritten/),
     });
-    expect(json('run --budget 40')).toMatchObject({ evaluations: 40, failures: 0, feasible: true });
+    expect(json('run --budget 40 --parallel 1')).toMatchObject({
+      evaluations: 40,
+      failures: 0,
+      feasible: true,
+    });
   });
 
   test('truss finds a feasible front from light to stiff', () => {
@@ -150,7 +154,7 @@ describe('the example', () => {
     process.env.CI ||
     process.env.PATH.split(':').some((folder) => existsSync(join(folder, 'ngspice')));
   test.skipIf(!hasNgspice)('filter meets its limits in ngspice', () => {
-    const result = run('filter');
+    const result = run('filter', ' --parallel 1');
     expect(result).toMatchObject({ feasible: true, failures: 0 });
     expect(result.value).toBeLessThan(-22);
   });

@@ -79,7 +79,10 @@ function located(error: unknown, path: string, text: string): unknown {
   const metric = /(?:no metric "|The metric )([^" ]+)(?:"| is missing)/.exec(error.message)?.[1];
   const keys = metric
     ? ['objectives', metric]
-    : error.option?.replace(/^space\b/, 'variables').split(/[.[\]]+/);
+    : error.option
+        ?.replace(/^space\b/, 'variables')
+        .replace(/\[\d+\]/g, '')
+        .split('.');
   if (!keys || (keys[0] === 'templates' && error.message.includes('placeholder'))) return error;
   const line = lineOf(text, keys);
   error.message = `${path}${line ? `, line ${line}` : ''}: ${error.message}`;
