@@ -16,7 +16,8 @@ const UNEVEN = [
 const CASES = listAlgorithms().flatMap(({ name, objectives: [fewest, most], expensive }) =>
   [1, 3]
     .filter((count) => count >= fewest && count <= most)
-    .map((count) => [name, count, expensive]),
+    // With a small budget `auto` is expensive too. trust-kriging.test.js has its larger ones.
+    .map((count) => [name, count, expensive || name === 'auto']),
 );
 
 /** The least value of each objective. */

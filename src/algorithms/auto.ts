@@ -1,5 +1,23 @@
 import type { Shape } from '../core/context.js';
 import type { AlgorithmChoice } from './plan.js';
+import type { Relay } from './trust/relay.js';
+
+/** Models take too long with more variables, or with more than this many times their lead to spend. */
+const MOST_MODELLED = 100;
+const MOST_LEADS = 3;
+
+/** How `trust-kriging` opens a run whose budget is small. Undefined for any other. */
+export function chooseRelay({
+  dimension,
+  objectives,
+  budget,
+  batched,
+  parallel,
+}: Shape): Relay | undefined {
+  const lead = objectives > 1 ? 300 : Math.min(100 + 50 * dimension, 1000);
+  if (dimension === 0 || dimension > MOST_MODELLED || budget > MOST_LEADS * lead) return undefined;
+  return { lead, width: Math.max(parallel, batched ? 8 : 1), reached: budget > lead };
+}
 
 /** The named method that `auto` runs. docs/auto.md has the measurements behind it. */
 export function chooseMethod({ objectives, budget, batched, parallel }: Shape): AlgorithmChoice {

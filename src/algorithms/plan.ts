@@ -3,9 +3,10 @@ import { knownKeys, oneOf } from '../core/checks.js';
 import type { Shape } from '../core/context.js';
 import { invalid } from '../core/errors.js';
 import { settle } from '../core/options.js';
-import { chooseMethod } from './auto.js';
+import { chooseMethod, chooseRelay } from './auto.js';
 import { neverWaiting } from './never-waiting.js';
 import { ALGORITHMS } from './registry.js';
+import { afterTrustKriging } from './trust/relay.js';
 
 /** A method's name with any of its options. */
 export interface AlgorithmChoice {
@@ -67,5 +68,6 @@ export function plan(
   }
   knownKeys('auto', options, []);
   const chosen = plan(chooseMethod(shape), shape);
-  return { algorithm: neverWaiting(chosen.algorithm), settings: chosen.settings };
+  const [cheap, relay] = [neverWaiting(chosen.algorithm), chooseRelay(shape)];
+  return { algorithm: relay ? afterTrustKriging(cheap, relay) : cheap, settings: chosen.settings };
 }

@@ -27,6 +27,7 @@ import { npso } from './swarm/npso.js';
 import { pso } from './swarm/pso.js';
 import { rblso } from './swarm/rblso.js';
 import { slPso } from './swarm/sl-pso.js';
+import { trustKriging } from './trust/trust-kriging.js';
 
 /** Every method that users can name. The conformance suite and `thalweg list` read this. */
 export const ALGORITHMS: readonly Algorithm[] = [
@@ -53,6 +54,7 @@ export const ALGORITHMS: readonly Algorithm[] = [
   smsEmoa,
   moead,
   adaptiveFront,
+  trustKriging,
   qlSaea,
   calSapso,
   lmsrbf,

@@ -33,7 +33,16 @@ export interface ParetoProblem extends Named {
   readonly optimum: undefined;
 }
 
-export type Problem = SingleProblem | ParetoProblem;
+/** A problem with named variables and metrics, for `optimize`. */
+export interface DesignProblem extends Named {
+  readonly objectives: { readonly cost: 'min' };
+  readonly constraints: Readonly<Record<string, { readonly max: number }>>;
+  evaluate(x: Readonly<Record<string, number>>): Readonly<Record<string, number>>;
+  readonly optimum: number;
+  readonly solution: Readonly<Record<string, number>>;
+}
+
+export type Problem = SingleProblem | ParetoProblem | DesignProblem;
 
 export interface Size {
   readonly variables: number;
@@ -83,6 +92,8 @@ export function checkLength(name: string, x: ArrayLike<number>, variables: numbe
 
 /** The problem as an objective for a run, with its constraints. */
 export function objectiveOf(problem: Problem): (x: Float64Array) => unknown {
+  // A named space gives its objective records.
+  if ('constraints' in problem) return (x) => problem.evaluate(x as never);
   if (!('violations' in problem)) return (x) => problem.evaluate(x);
   return (x) => {
     const violation = problem.violations?.(x).reduce((sum, excess) => sum + excess, 0) ?? 0;

@@ -17,6 +17,8 @@ export const LIMITS = {
   /** For the surrogate methods. Past that many points, they model those nearest the best. */
   modelVariables: 500,
   modelPoints: 600,
+  /** That the default for expensive evaluations remembers. */
+  historyPoints: 2000,
   /** In a surrogate of the user's own data. */
   surrogatePoints: 5000,
   /** As base64, this stays under the longest string that V8 can make. */

@@ -34,6 +34,7 @@ export {
   stretchAlong,
   weightedSquares,
 } from './strategy';
+export { blendRow, scaleBySlopes, weighTerms } from './surrogate/blend';
 export { drawSteps, scoreSteps } from './surrogate/candidates';
 export { logImprovement } from './surrogate/improvement';
 export { balanceRows, multiplyEntries, standardise } from './surrogate/pairs';

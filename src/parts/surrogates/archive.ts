@@ -118,9 +118,11 @@ export function keepOnly(archive: Archive, kept: readonly number[]): void {
 
 /** The numbers of the `count` least of `keys`, least first. Ties keep their order. */
 export function leastOf(keys: ArrayLike<number>, count: number): number[] {
-  return Array.from(keys, (_, i) => i)
-    .sort((a, b) => keys[a] - keys[b] || a - b)
-    .slice(0, count);
+  const bar =
+    count < keys.length ? Float64Array.from(keys).sort()[count - 1] : Number.POSITIVE_INFINITY;
+  const chosen: number[] = [];
+  for (let i = 0; i < keys.length; i++) if (!(keys[i] > bar)) chosen.push(i);
+  return chosen.sort((a, b) => keys[a] - keys[b] || a - b).slice(0, count);
 }
 
 /** The numbers of the `count` points nearest to `centre`, nearest first. */

@@ -8,7 +8,9 @@ export interface Descent {
   readonly upper: Float64Array;
   /** The most calls of the function. */
   readonly calls: number;
-  /** The first step's largest coordinate. */
+  /** Multiplies a vector by a guess at the inverse Hessian, up to a factor. */
+  readonly shape?: (vector: Float64Array) => void;
+  /** The first step's length, in the measure that `shape` implies. */
   readonly reach: number;
   /** A step that gains less than this is the last. */
   readonly tolerance: number;
@@ -34,16 +36,22 @@ export function addScaled(y: Float64Array, x: Float64Array, scale: number): void
 }
 
 /** Turns the downhill `direction` into a quasi-Newton step, by the two-loop recursion. */
-function precondition(direction: Float64Array, pairs: readonly Pair[], reach: number): void {
+function precondition(
+  direction: Float64Array,
+  pairs: readonly Pair[],
+  { reach, shape }: Descent,
+): void {
   const shares: number[] = [];
   for (let i = pairs.length - 1; i >= 0; i--) {
     shares[i] = dot(pairs[i].step, direction) / pairs[i].curvature;
     addScaled(direction, pairs[i].change, -shares[i]);
   }
   const last = pairs.at(-1);
-  const scale = last
-    ? last.curvature / dot(last.change, last.change)
-    : reach / direction.reduce((most, v) => Math.max(most, Math.abs(v)), 0);
+  const gauge = last?.change ?? direction.slice();
+  const shaped = gauge.slice();
+  shape?.(shaped);
+  shape?.(direction);
+  const scale = last ? last.curvature / dot(gauge, shaped) : reach / Math.sqrt(dot(gauge, shaped));
   for (let j = 0; j < direction.length; j++) direction[j] *= scale;
   for (const [i, { step, change, curvature }] of pairs.entries()) {
     addScaled(direction, step, shares[i] - dot(change, direction) / curvature);
@@ -60,7 +68,7 @@ export function descend(f: Differentiable, x: Float64Array, rules: Descent): num
   let value = f(x, gradient);
   for (let calls = 1; calls < rules.calls && value < Number.POSITIVE_INFINITY; ) {
     for (let j = 0; j < length; j++) direction[j] = held(j) ? 0 : -gradient[j];
-    precondition(direction, pairs, rules.reach);
+    precondition(direction, pairs, rules);
     for (let j = 0; j < length; j++) if (held(j)) direction[j] = 0;
     const slope = dot(direction, gradient);
     if (!(slope < 0)) break;

@@ -129,7 +129,7 @@ export function fitKriging(
   };
   const lower = logs.map(() => -WIDEST);
   const upper = logs.map(() => WIDEST);
-  if (calls > 0) descend(objective, logs, { lower, upper, calls, reach: 0.5, tolerance: 1e-3 });
+  if (calls > 0) descend(objective, logs, { lower, upper, calls, reach: 1, tolerance: 1e-3 });
   setLengthScales(model, logs, machine);
   factoriseSurely(model, points, values.length, machine);
   return solveKriging(model, values, machine);

@@ -1,9 +1,9 @@
 // The stochastic RBF methods' search: many random steps from one point, each scored on a cubic RBF
 // and by its distance from the data. A step is a list of the variables that it changes.
 import { mark, release, scratch } from '../arena';
-import { CHUNK, wordsFor } from '../box';
 import { add, both, get, mul, mulAdd, rowBytes, set, total } from '../lanes';
-import { below, freshWords, MOST_WORDS, normal, normalPair } from '../random';
+import { below, freshWords, MOST_WORDS, normal } from '../random';
+import { fillNormal } from '../strategy';
 import { cubed } from './profiles';
 
 /** Points are scored this many at a time. */
@@ -38,19 +38,6 @@ function chooseVariables(
   set<i32>(starts, count, entry);
 }
 
-/** Writes `count` standard normal numbers, rounded up to an even number. */
-function fillNormal(out: usize, count: i32): void {
-  for (const last = out + rowBytes(count); out < last; ) {
-    const end = min(out + CHUNK, last);
-    let words = wordsFor(end - out, 3);
-    do {
-      v128.store(out, normalPair(words));
-      out += 16;
-      words += 24;
-    } while (out < end);
-  }
-}
-
 /**
  * Draws `count` normal steps from `centre` that end in the unit cube, by clipping or else by
  * drawing again. Step i has the entries from `starts[i]` to `starts[i + 1]`. The dimension is at
@@ -69,7 +56,7 @@ export function drawSteps(
 ): void {
   chooseVariables(starts, variables, count, dimension, chance);
   const entries = get<i32>(starts, count);
-  fillNormal(changes, entries);
+  fillNormal(changes, rowBytes(entries));
   for (let entry = 0; entry < entries; entry++) {
     const from = get<f64>(centre, get<u16>(variables, entry));
     let to = from + deviation * get<f64>(changes, entry);

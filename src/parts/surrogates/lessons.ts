@@ -1,0 +1,232 @@
+// How the default's model learns. Its data changes by a point at a time, so it takes one step
+// towards the most likely beliefs with each fit, where a full search would take dozens of fits.
+import type { Rows } from '../../core/algorithm.js';
+import type { SearchMachine } from '../../core/context.js';
+import { row } from '../population.js';
+import { type Beliefs, type Blend, createBlend, misfitOf, TERM, type Window } from './blend.js';
+import { addToDiagonal, createMatrix } from './matrices.js';
+import { reshape } from './metric.js';
+import { applyWarp, type Heights, neighbours, type Warp, type Warped } from './warp.js';
+
+/** For each term K_i: tr(K⁻¹K_i), how much of the data it could explain, and αᵀK_iα/σ², how much it does. */
+interface Evidence {
+  readonly expected: Float64Array;
+  readonly found: Float64Array;
+}
+
+/** In log likelihood, for each unit by which a warp's power differs from 1. */
+const WARP_COST = 4;
+/** The prior of each amplitude's logarithm, in the order of TERM, and half their variance. */
+const USUAL = [-1, -1, -1, -1, -1, -12, -14];
+const USUAL_NOISE = -3;
+const PRIOR_WIDTH = 18;
+/** How far a lesson moves the metric towards the model's curvature, and the most that it may. */
+const METRIC_RATE = 0.2;
+const METRIC_STRIDE = 0.5;
+/** The share of the Matérn term that counts as doubt about the curvature. */
+const ROUGH_DOUBT = 0.1;
+
+const clamp = (value: number, limit: number) => Math.min(Math.max(value, -limit), limit);
+
+/** Moves to a neighbouring warp if that makes the values more likely, and gives the model's targets. */
+export function chooseWarp(blend: Blend, heights: Heights, machine: SearchMachine): Warped {
+  const { beliefs, known } = blend;
+  const judge = (warp: Warp) => {
+    const warped = applyWarp(heights, warp, machine);
+    const doubt =
+      (known / 2) * machine.kernels.log(misfitOf(blend, warped.targets, machine) + 1e-300);
+    return { warp, warped, cost: doubt - warped.logSlope + WARP_COST * Math.abs(warp.power - 1) };
+  };
+  const near = neighbours(beliefs.warp);
+  const [now, other] = [judge(beliefs.warp), judge(near[machine.kernels.below(near.length)])];
+  const best = other.cost < now.cost ? other : now;
+  beliefs.warp = best.warp;
+  return best.warped;
+}
+
+function weighEvidence(blend: Blend, inverse: Rows, machine: SearchMachine): Evidence {
+  const { kernels, memory } = machine;
+  const { known, pairs, lengths, weights, variance } = blend;
+  const [expected, found, line] = [
+    memory.allocate(64),
+    memory.allocate(64),
+    memory.allocate(inverse.bytes),
+  ];
+  const { f64 } = memory;
+  for (let a = 0; a < known; a++) {
+    const length = f64[(lengths >>> 3) + a];
+    const weight = f64[(weights >>> 3) + a];
+    // Each pair stands for its mirror image too, and so the diagonal counts half.
+    for (const [sums, from, scale] of [
+      [expected, row(inverse, a), 1],
+      [found, weights, weight / variance],
+    ]) {
+      const own = f64[(from >>> 3) + a];
+      kernels.copy(line, from, 8 * a);
+      f64[(line >>> 3) + a] = own / 2;
+      kernels.weighTerms(sums, line, 2 * scale, row(pairs, a), pairs.apart, a + 1, length, lengths);
+      f64[(sums >>> 3) + TERM.noise] += scale * own;
+      f64[(sums >>> 3) + TERM.farNoise] += scale * own * length * length;
+    }
+  }
+  return { expected: memory.numbers(expected, 8).slice(), found: memory.numbers(found, 8).slice() };
+}
+
+/** A step of gradient ascent in ln ℓ, whose prior is standard normal. */
+function learnLengthScale(
+  { amplitudes }: Beliefs,
+  { expected, found }: Evidence,
+  { kernels }: SearchMachine,
+): void {
+  const rough = amplitudes[TERM.rough];
+  const logWidth = -kernels.log(amplitudes[TERM.sharpness]) / 2;
+  const slope = (rough * (found[TERM.sharpness] - expected[TERM.sharpness])) / 2 - logWidth;
+  const step = clamp(slope / (2 + 4 * rough * Math.abs(expected[TERM.rough])), 0.3);
+  amplitudes[TERM.sharpness] = kernels.exp(-2 * clamp(logWidth + step, 4));
+}
+
+/** Each amplitude is multiplied by found over expected (MacKay's rule), with its prior's pull added. */
+function learnAmplitudes(
+  blend: Blend,
+  { expected, found }: Evidence,
+  noisy: boolean,
+  { kernels }: SearchMachine,
+): void {
+  const { amplitudes } = blend.beliefs;
+  for (const [term, usual] of USUAL.entries()) {
+    const amplitude = amplitudes[term];
+    const pull =
+      ((noisy && term === TERM.noise ? USUAL_NOISE : usual) - kernels.log(amplitude)) / PRIOR_WIDTH;
+    const up = amplitude * Math.max(found[term], 0) + Math.max(pull, 0) + 0.02;
+    const down = amplitude * Math.max(expected[term], 0) + Math.max(-pull, 0) + 0.02;
+    const wanted = amplitude * blend.variance * (up / down);
+    amplitudes[term] = Math.min(Math.max(wanted, amplitude / 100, 1e-14), 1e3);
+  }
+  // A centre is no surer of its slope than of the curvature round it.
+  amplitudes[TERM.linear] = Math.max(amplitudes[TERM.linear], amplitudes[TERM.full]);
+}
+
+function createSquare(size: number, { memory }: SearchMachine): Rows {
+  return { start: memory.allocate(8 * size * size), bytes: 8 * size };
+}
+
+/** out ← out + aᵀb, for `count` rows of each. */
+function addMoments(out: Rows, a: Rows, b: Rows, count: number, { kernels }: SearchMachine): void {
+  const size = out.bytes / 8;
+  kernels.addProduct(
+    out.start,
+    out.bytes,
+    a.start,
+    8,
+    a.bytes,
+    b.start,
+    b.bytes,
+    8,
+    size,
+    size,
+    count,
+    1,
+  );
+}
+
+/** Half the Hessian in z of the mean's quadratic terms. */
+function curvatureOf(blend: Blend, machine: SearchMachine): Rows {
+  const { kernels, memory } = machine;
+  const { known, points, squares, metric, lengths, weights, radius, axes } = blend;
+  const [, , round, diagonal, full] = blend.beliefs.amplitudes;
+  const width = axes.length;
+  const hessian = createSquare(width, machine);
+  addToDiagonal(hessian, width, round * kernels.dot(weights, lengths, known), machine);
+
+  const pulls = createMatrix(known, width, machine);
+  for (let a = 0; a < known; a++) {
+    kernels.addScaled(row(pulls, a), row(points, a), full * memory.f64[(weights >>> 3) + a], width);
+  }
+  addMoments(hessian, points, pulls, known, machine);
+
+  // u − c = ρ·A⁻¹z, so the diagonal term is a sum over the rows of A⁻¹.
+  const sums = memory.allocate(squares.bytes);
+  const [inverse, scaled] = [createSquare(width, machine), createSquare(width, machine)];
+  kernels.weightedSum(sums, squares.start, weights, known, squares.bytes);
+  addToDiagonal(inverse, width, 1, machine);
+  kernels.solveRows(inverse.start, inverse.bytes, width, metric.start, metric.bytes, width);
+  for (let j = 0; j < width; j++) {
+    const bend = diagonal * axes[j] * radius * radius * memory.f64[(sums >>> 3) + j];
+    kernels.addScaled(row(scaled, j), row(inverse, j), bend, width);
+  }
+  addMoments(hessian, inverse, scaled, width, machine);
+  return hessian;
+}
+
+/**
+ * Shortens the metric's axes where the model curves more than on average, either way, and lengthens
+ * the rest. It does so only as far as the curvature stands out from the doubt about it.
+ */
+function learnMetric(blend: Blend, { expected }: Evidence, machine: SearchMachine): void {
+  const { kernels, memory } = machine;
+  const { amplitudes, metric } = blend.beliefs;
+  const [rough, linear, , , full, , , sharpness] = amplitudes;
+  const { size } = metric;
+  const hessian = curvatureOf(blend, machine);
+  const change = createSquare(size, machine);
+  addMoments(change, hessian, hessian, size, machine);
+  const usual = kernels.dot(hessian.start, hessian.start, size * size) / size;
+  addToDiagonal(change, size, -usual, machine);
+  const unseen = Math.max((size * (size + 1)) / 2 - full * expected[TERM.full], 0) / (size + 1);
+  const doubt =
+    blend.variance * (full * unseen + ROUGH_DOUBT * rough * sharpness * sharpness + 0.003 * linear);
+  const length = Math.sqrt(kernels.dot(change.start, change.start, size * size));
+  const scale = Math.min(METRIC_RATE / (usual + doubt), METRIC_STRIDE / length);
+  const step = memory.numbers(change.start, size * size);
+  for (let k = 0; k < step.length; k++) step[k] *= scale;
+  if (Number.isFinite(scale)) reshape(metric, change, machine);
+}
+
+/** One step of a solved model's beliefs towards the most likely. The first few leave the metric be. */
+export function takeLesson(blend: Blend, noisy: boolean, machine: SearchMachine): void {
+  const { factor, known, beliefs } = blend;
+  const inverse = { start: machine.memory.allocate(known * factor.bytes), bytes: factor.bytes };
+  machine.kernels.invert(inverse.start, factor.start, factor.bytes, known);
+  const evidence = weighEvidence(blend, inverse, machine);
+  // Values that are all the same teach nothing, and neither do sums that overflowed.
+  if (
+    evidence.found[TERM.noise] === 0 ||
+    ![...evidence.found, ...evidence.expected].every(Number.isFinite)
+  )
+    return;
+  if (beliefs.taught > 0) learnMetric(blend, evidence, machine);
+  learnLengthScale(beliefs, evidence, machine);
+  learnAmplitudes(blend, evidence, noisy, machine);
+}
+
+/**
+ * Takes the values to be an exact quadratic if that makes them more likely. Small steps seldom get
+ * there, because the Matérn term explains them well enough on the way.
+ */
+export function considerQuadratic(
+  fitted: Blend,
+  warped: Warped,
+  window: Window,
+  heights: Heights,
+  machine: SearchMachine,
+): boolean {
+  const { kernels, memory } = machine;
+  const { beliefs, known } = fitted;
+  const cost = (blend: Blend, { targets, logSlope }: Warped) => {
+    const misfit = misfitOf({ ...blend, weights: memory.allocate(8 * known) }, targets, machine);
+    const volume = kernels.logDiagonal(blend.factor.start, blend.factor.bytes, known);
+    return (known / 2) * kernels.log(misfit + 1e-300) + volume - logSlope;
+  };
+  const rival = {
+    ...beliefs,
+    amplitudes: Float64Array.of(1e-13, 0.4, 0.4, 0.05, 0.05, 1e-13, 1e-13, 1),
+    warp: { ...beliefs.warp, power: 1 },
+  };
+  const wins = memory.briefly(
+    () =>
+      cost(createBlend(rival, window, machine), applyWarp(heights, rival.warp, machine)) <
+      cost(fitted, warped),
+  );
+  if (wins) Object.assign(beliefs, rival);
+  return wins;
+}
