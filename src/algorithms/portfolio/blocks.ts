@@ -2,17 +2,25 @@
 import type { Context } from '../../core/context.js';
 import type { Axes } from '../../parts/tasks/axes.js';
 import { LARGE } from '../../parts/tasks/cover.js';
+import type { Desk } from '../../parts/tasks/desk.js';
 import type { Evolution } from '../../parts/tasks/evolution.js';
 import { isReal } from '../../parts/tasks/frame.js';
 import type { QuasiNewton } from '../../parts/tasks/quasi-newton.js';
 import type { Scan } from '../../parts/tasks/scan.js';
-import type { Survey } from '../../parts/tasks/survey.js';
 import type { Sweep } from '../../parts/tasks/sweep.js';
 
 /** Local arms improve on the best point. The others look for a better valley. */
-export const LOCAL = ['sweep', 'newton', 'axisSweep', 'refine'] as const;
+export const LOCAL = ['sweep', 'newton', 'smoothed', 'axisSweep', 'refine'] as const;
 export type Role =
   (typeof LOCAL)[number] | 'terrain' | 'scan' | 'axes' | 'axisScan' | 'restart' | 'roam';
+
+/** The rate of an arm that should have the next slice. */
+export const AT_ONCE = Number.POSITIVE_INFINITY;
+
+/** Noise above this share of the values is more than rounding. */
+const ROUGH = 1e-9;
+/** On kinks and stairs, a block of more variables than this tries long differences. */
+export const SMOOTHED_FROM = 40;
 
 export interface Arm {
   readonly role: Role;
@@ -22,6 +30,11 @@ export interface Arm {
   /** The gain to expect from an evaluation, and the most that was measured. */
   rate: number;
   peak: number;
+  /** A share of all evaluations that it gets whatever its rate. */
+  claim: number;
+  /** The last slice's gain, and its ratio to the one before. */
+  gain: number;
+  slowing: number;
   spent: number;
   /** The evaluations made in all, and the best value, when its last slice ended. */
   restedAt: number;
@@ -38,7 +51,7 @@ export interface Arm {
 
 export interface Block {
   /** Separable variables; a group; a piece of one; or everything, in case a link was missed. */
-  readonly kind: 'separable' | 'group' | 'piece' | 'everything';
+  kind: 'separable' | 'group' | 'piece' | 'everything';
   readonly variables: Int32Array;
   readonly reals: Int32Array;
   readonly arms: { [role in Role]?: Arm };
@@ -47,13 +60,23 @@ export interface Block {
   /** How much lower another valley might be. Undefined until the terrain has been sampled. */
   stake: number | undefined;
   /** Whether a survey at a lower noise could find more. */
-  readonly faint: boolean;
+  faint: boolean;
 }
 
 export const isLocal = ({ role }: Arm) => (LOCAL as readonly Role[]).includes(role);
 
 export function addArm(block: Block, role: Role, rate: number): Arm {
-  const history = { peak: 0, spent: 0, restedAt: 0, restedValue: 0, misses: 0, runs: 0 };
+  const history = {
+    peak: 0,
+    claim: 0,
+    gain: 0,
+    slowing: 0,
+    spent: 0,
+    restedAt: 0,
+    restedValue: 0,
+    misses: 0,
+    runs: 0,
+  };
   const arm = {
     role,
     block,
@@ -71,7 +94,7 @@ export function addArm(block: Block, role: Role, rate: number): Arm {
 export function createBlock(
   kind: Block['kind'],
   variables: Int32Array,
-  faint: boolean,
+  { noise }: Desk,
   context: Context,
 ): Block {
   const reals = variables.filter((j) => isReal(j, context));
@@ -82,32 +105,21 @@ export function createBlock(
     arms: {},
     neighbours: [],
     stake: undefined,
-    faint,
+    faint: false,
   };
-  const first = kind === 'everything' ? 0 : Number.POSITIVE_INFINITY;
   const isMixed = reals.length < variables.length;
+  const isLarge = variables.length > LARGE;
+  // Under random noise, one variable among many does too little to be seen.
+  const first = noise.random && isLarge ? 0 : AT_ONCE;
+  const isRough = !noise.random && noise.level > ROUGH * noise.at;
+  if (kind === 'group' && isRough && reals.length > SMOOTHED_FROM)
+    addArm(block, 'smoothed', AT_ONCE);
   if (kind !== 'separable' && reals.length > 0) addArm(block, 'newton', first);
-  if (kind === 'separable' || isMixed || variables.length > LARGE) addArm(block, 'sweep', first);
-  if (kind === 'everything' || (kind === 'group' && (isMixed || variables.length > LARGE)))
-    addArm(block, 'refine', 0);
-  return block;
-}
-
-export function blocksOf(
-  survey: Survey,
-  isFaint: (j: number) => boolean,
-  context: Context,
-): Block[] {
-  const { separable, groups } = survey;
-  const blocks = groups.flatMap(({ variables, pieces, traced }) => [
-    ...pieces.map((piece) => createBlock('piece', piece, false, context)),
-    createBlock('group', variables, !traced, context),
-  ]);
-  for (const faint of [false, true]) {
-    const variables = separable.filter((j) => isFaint(j) === faint);
-    if (variables.length > 0) blocks.push(createBlock('separable', variables, faint, context));
+  if (kind === 'separable' || isMixed || isLarge) addArm(block, 'sweep', first);
+  if (kind === 'group' && (isMixed || isLarge || noise.random)) {
+    addArm(block, 'refine', noise.random ? AT_ONCE : 0);
   }
-  return blocks;
+  return block;
 }
 
 export function findNeighbours(blocks: readonly Block[], { dimension }: Context): void {

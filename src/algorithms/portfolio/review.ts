@@ -2,18 +2,31 @@
 import { LARGE } from '../../parts/tasks/cover.js';
 import { type Desk, noiseAt } from '../../parts/tasks/desk.js';
 import { forgetValues } from '../../parts/tasks/evolution.js';
-import { isStuck, unsettle } from '../../parts/tasks/quasi-newton.js';
+import { isStuck, type QuasiNewton, unsettle } from '../../parts/tasks/quasi-newton.js';
 import { ruggedness, type Scan } from '../../parts/tasks/scan.js';
-import { type Arm, addArm, type Block, isLocal } from './blocks.js';
+import { type Arm, AT_ONCE, addArm, type Block, isLocal, SMOOTHED_FROM } from './blocks.js';
 
-const AT_ONCE = Number.POSITIVE_INFINITY;
 /** A scan ends with this many samples on each line. */
 const MOST_ROUNDS = 150;
+/** A scan's lines roughly add up, or exactly, when they deliver this share of their gains together. */
+const FAITHFUL = 0.6;
+const ASKEW = 0.02;
+const EXACT = 0.9999;
+/** An exact scan cuts a block's stake by this factor, and a second scan expects this many times less. */
+const CERTAINTY = 1e6;
+const AGAIN = 100;
 /** A piece is expected to gain this share of what an overlapping piece just did. */
-const NEIGHBOURLY = 0.3;
+const NEIGHBOURLY = 0.1;
+/** BFGS is expected to gain no more in a step than this many times what its last steps did. */
+const LATELY = 2;
 /** BFGS on n variables is slow once it has taken HESSIAN_SHARE·n² + HESSIAN_DELAY·n evaluations. */
 const HESSIAN_SHARE = 0.3;
 const HESSIAN_DELAY = 30;
+/** A search on its own path goes on while this many slices like its last would catch up. */
+const CATCH_UP = 20;
+/** Its gains last where others' end on a ridge, so it claims these shares: when ahead, and behind. */
+const LEADING = 0.8;
+const PURSUING = 0.4;
 /** A sweep is expected to find this many times less than its steps may have hidden. */
 const HIDDEN_DISCOUNT = 100;
 
@@ -44,30 +57,43 @@ function measureRate(arm: Arm, rate: number): void {
   arm.peak = Math.max(arm.peak, rate);
 }
 
-function reviewLocal(arm: Arm, before: number, cost: number): void {
+function reviewLocal(arm: Arm, before: number, cost: number, desk: Desk): void {
   const { job, block } = arm;
   const { arms, reals, kind } = block;
   if (job?.kind === 'quasiNewton') {
     arm.asleep = isStuck(job);
-    if (arm.asleep && job.snagged && kind === 'group') {
-      const refine = arms.refine ?? addArm(block, 'refine', 0);
-      refine.asleep = false;
-    }
+    const isKinked = !desk.noise.random && (job.snagged || (job.faceted && arm.gain > 0));
+    if (isKinked && kind === 'group' && reals.length > SMOOTHED_FROM && !arms.smoothed)
+      addArm(block, 'smoothed', AT_ONCE);
+    if (job.snagged && kind === 'group' && arm.asleep)
+      (arms.refine ?? addArm(block, 'refine', 0)).asleep = false;
     // Once BFGS has cost a fair part of a Hessian, the Hessian is worth a try.
     const size = reals.length;
     const isSlow = arm.spent > HESSIAN_SHARE * size * size + HESSIAN_DELAY * size && !arm.asleep;
     if (isSlow && kind === 'group' && size <= LARGE && !arms.axes)
       addArm(block, 'axes', 2 * arm.rate);
-  } else if (job?.kind === 'evolution') arm.asleep = !job.running && arm.misses > 0;
-  else if (job?.kind === 'sweep') {
+  } else if (job?.kind === 'evolution') {
+    // Random noise hides its gains, and leaves the other arms little to find.
+    arm.claim = desk.noise.random ? (reals.length > LARGE ? LEADING : PURSUING) : 0;
+    arm.asleep = !job.running && arm.misses > 0 && !desk.noise.random;
+  } else if (job?.kind === 'sweep') {
     arm.asleep = arm.misses >= 8;
     arm.rate = Math.max(arm.rate, Math.min(before / 2, job.hidden / HIDDEN_DISCOUNT / cost));
   }
   if (arm.asleep) arm.rate = 0;
-  const hasSlowed = arm.asleep || arm.rate < 1e-3 * arm.peak || arm.misses > 0;
+  const hasSlowed =
+    arm.asleep || arm.misses > 0 || (arm.rate < 1e-3 * arm.peak && arm.spent > 30 * reals.length);
   if (hasSlowed && kind !== 'piece' && !arms.terrain) {
     addArm(block, 'terrain', kind === 'everything' ? 0 : AT_ONCE);
   }
+}
+
+function reviewOwnPath(arm: Arm, job: QuasiNewton, desk: Desk): void {
+  const value = job.rest?.value ?? Number.POSITIVE_INFINITY;
+  const progress = job.sliceValue - value;
+  const gap = value - desk.bestValue;
+  arm.asleep = isStuck(job);
+  arm.claim = progress > gap ? LEADING : CATCH_UP * progress > gap ? PURSUING : 0;
 }
 
 /** Opens the arms that look for other valleys. */
@@ -89,18 +115,30 @@ function reviewTerrain(block: Block, job: Scan, noise: number): void {
 }
 
 function reviewScan(arm: Arm, job: Scan, gained: boolean, before: number): void {
-  const isPromising = gained || (job.additive && ruggedness(job) > 0);
-  if (isPromising) arm.rate = Math.max(arm.rate, before < AT_ONCE ? before * 0.7 : 0);
-  else arm.rate = 0;
-  if (job.rounds < MOST_ROUNDS && (isPromising || arm.misses < 2)) return;
-  // A scan that gained something may gain more from where it led.
-  const fruitful = arm.peak > 0;
-  arm.asleep = !fruitful && arm.block.kind !== 'separable';
-  if (!fruitful) arm.rate = 0;
-  arm.job = undefined;
-  arm.peak = 0;
-  arm.misses = 0;
-  arm.runs++;
+  const { block, role } = arm;
+  const isPromising = gained || (job.fidelity > FAITHFUL && ruggedness(job) > 0);
+  arm.rate = isPromising ? Math.max(arm.rate, before < AT_ONCE ? before * 0.7 : 0) : 0;
+  const isAskew = role === 'axisScan' && Math.abs(job.fidelity - 1) > ASKEW;
+  if (
+    job.rounds < (isAskew ? 40 : MOST_ROUNDS) &&
+    (isPromising || (arm.misses < 2 && job.fidelity > FAITHFUL))
+  )
+    return;
+  // A scan that gained something may gain more from elsewhere.
+  const isFruitful = arm.peak > 0;
+  const isExact = job.fidelity > EXACT && job.fidelity < 2 - EXACT;
+  const rate =
+    isFruitful || (isAskew && job.fidelity > FAITHFUL)
+      ? Math.max(arm.rate, (block.stake ?? 0) / (AGAIN * block.variables.length * job.rounds))
+      : 0;
+  Object.assign(arm, { rate, job: undefined, peak: 0, misses: 0 });
+  arm.asleep = role === 'axisScan' || (!isFruitful && block.kind !== 'separable');
+  if (role === 'axisScan' && block.arms.axes && job.fidelity > FAITHFUL) {
+    block.arms.axes.asleep = false;
+    block.arms.axes.rate = isExact ? 0 : rate;
+  }
+  // Where the lines add up exactly, each one's lowest valley is the block's.
+  if (isExact && block.stake) block.stake /= CERTAINTY;
 }
 
 export function review(arm: Arm, gain: number, cost: number, desk: Desk): void {
@@ -112,9 +150,17 @@ export function review(arm: Arm, gain: number, cost: number, desk: Desk): void {
   arm.restedAt = desk.spent;
   arm.restedValue = desk.bestValue;
   arm.misses = gained ? 0 : arm.misses + 1;
-  measureRate(arm, rate);
+  arm.slowing = arm.gain > 0 ? gain / arm.gain : 0;
+  arm.gain = gain;
+  // What BFGS gained early in a slice says little of what is left.
+  const lately =
+    job?.kind === 'quasiNewton' && arm.role !== 'roam'
+      ? (LATELY * job.gain) / job.model.size
+      : rate;
+  measureRate(arm, Math.min(rate, lately));
   if (gained) spreadNews(arm, rate);
-  if (isLocal(arm)) reviewLocal(arm, before, cost);
+  if (job?.kind === 'quasiNewton' && arm.role === 'smoothed') reviewOwnPath(arm, job, desk);
+  else if (isLocal(arm)) reviewLocal(arm, before, cost, desk);
   else if (job?.kind === 'evolution') {
     if (job.running) return;
     arm.rate = 0;
@@ -128,8 +174,8 @@ export function review(arm: Arm, gain: number, cost: number, desk: Desk): void {
     arm.asleep = true;
     arm.rate = 0;
     if (job?.kind === 'scan') reviewTerrain(block, job, noise);
-    else if (block.stake) addArm(block, 'axisScan', before);
-    if (job?.kind === 'axes') addArm(block, 'axisSweep', AT_ONCE);
+    else addArm(block, 'axisScan', AT_ONCE);
+    if (job?.kind === 'axes' && !block.arms.axisSweep) addArm(block, 'axisSweep', AT_ONCE);
   }
 }
 

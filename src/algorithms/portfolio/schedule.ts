@@ -10,7 +10,13 @@ export interface Accounts {
   turn: number;
 }
 
-export type Grounds = 'rate' | 'waiting' | 'searching' | 'idle';
+export interface Turn {
+  readonly arm: Arm;
+  /** Why it was chosen. In an `idle` turn no arm had a rate. */
+  readonly grounds: 'rate' | 'waiting' | 'searching' | 'idle';
+  /** The share of the evaluations that the search for other valleys is due. */
+  readonly share: number;
+}
 
 export const createAccounts = (): Accounts => ({ searchingDue: 0, waitingDue: 0, turn: 0 });
 
@@ -63,7 +69,7 @@ function rouse(arm: Arm, desk: Desk): void {
   arm.asleep = false;
 }
 
-export function settle(accounts: Accounts, grounds: Grounds, cost: number, share: number): void {
+export function settle(accounts: Accounts, { grounds, share }: Turn, cost: number): void {
   if (grounds === 'searching') accounts.searchingDue -= cost;
   if (grounds === 'waiting') accounts.waitingDue -= cost;
   if (grounds === 'idle') return;
@@ -71,11 +77,7 @@ export function settle(accounts: Accounts, grounds: Grounds, cost: number, share
   accounts.waitingDue += WAITING_SHARE * cost;
 }
 
-export function schedule(
-  blocks: readonly Block[],
-  accounts: Accounts,
-  desk: Desk,
-): { arm: Arm; grounds: Grounds; share: number } {
+export function schedule(blocks: readonly Block[], accounts: Accounts, desk: Desk): Turn {
   const all = blocks.flatMap((block) => Object.values(block.arms));
   for (const arm of all) rouse(arm, desk);
   const awake = all.filter((arm) => !arm.asleep);
@@ -97,6 +99,8 @@ export function schedule(
   const isKeen = keenest && top && promise(keenest) > top.rate;
   const share = Math.max(isKeen ? KEEN_SHARE : 0.03, LATE_SHARE * lateness * lateness);
   if (top?.rate === Number.POSITIVE_INFINITY) return { arm: top, grounds: 'rate', share };
+  const claimant = awake.find(({ claim, spent }) => spent < claim * desk.spent);
+  if (claimant) return { arm: claimant, grounds: 'rate', share };
   const costOf = ({ role, block }: Arm) => block.variables.length * (role === 'scan' ? 15 : 3);
   if (!waiter) accounts.waitingDue = 0;
   else if (accounts.waitingDue > costOf(waiter)) return { arm: waiter, grounds: 'waiting', share };

@@ -12,19 +12,25 @@ export interface Axes {
   readonly kind: 'axes';
   /** The result. It starts as the identity, and a further slice refines it. */
   readonly frame: Frame & { readonly axes: Handle };
-  /** Where the Hessian is taken: well inside the box. */
+  /** Where the Hessian is taken: the caller puts it well inside the box. */
   readonly origin: Float64Array;
   readonly steps: Float64Array;
   phase: 'idle' | 'trial' | 'pairs';
 }
 
-export function createAxes(variables: Int32Array, origin: Float64Array, context: Context): Axes {
+export function createAxes(variables: Int32Array, context: Context): Axes {
   const { memory } = context;
   const size = variables.length;
   const axes = memory.allocate(size * rowBytesOf(size));
   for (let i = 0; i < size; i++) memory.f64[((axes + i * rowBytesOf(size)) >>> 3) + i] = 1;
   const steps = new Float64Array(size);
-  return { kind: 'axes', frame: { variables, axes }, origin, steps, phase: 'idle' };
+  return {
+    kind: 'axes',
+    frame: { variables, axes },
+    origin: new Float64Array(size),
+    steps,
+    phase: 'idle',
+  };
 }
 
 /** Pairs (i, j ≤ i) are numbered row by row. Each has two points, opposite each other. */
@@ -36,9 +42,10 @@ function secondDifference({ values, value }: Desk, pair: number): number {
 
 function chooseSteps({ steps }: Axes, desk: Desk): void {
   const noise = noiseAt(desk.noise, desk.value);
-  const rises = steps.map((_, i) => Math.abs(secondDifference(desk, i)) + noise);
-  const curvature = rises.toSorted()[steps.length >> 1] / (TRIAL_STEP * TRIAL_STEP);
-  steps.fill(Math.min(Math.sqrt(FEATURE * Math.sqrt(noise / curvature)), 0.05) || TRIAL_STEP);
+  for (let i = 0; i < steps.length; i++) {
+    const curvature = (Math.abs(secondDifference(desk, i)) + noise) / (TRIAL_STEP * TRIAL_STEP);
+    steps[i] = Math.min(Math.sqrt(FEATURE * Math.sqrt(noise / curvature)), 0.05) || TRIAL_STEP;
+  }
 }
 
 function turnAxes({ frame, steps }: Axes, desk: Desk, { kernels, memory }: Context): void {

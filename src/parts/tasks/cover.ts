@@ -122,14 +122,12 @@ export function continueCover(cover: Cover, desk: Desk, noise: number): number {
   return 0;
 }
 
-/** The groups. Variables that are not covered yet, or whose partners were not found, make one more. */
+/** The groups. Variables that are not covered yet make one more. */
 export function groupsOf(cover: Cover): Group[] {
   const { pool, links, sets, members } = cover;
   const rest = pool.filter((j) => links[j] < 0);
   // The cover was cut short, so any piece may reach into the rest.
   if (rest.length > 0) keep(cover, rest, [...members, ...pool]);
-  const lone = sets.filter((set) => set.length === 1).flat();
-  if (lone.length > 1) keep(cover, lone);
   const byRoot = new Map<number, number[][]>();
   for (const set of sets) {
     const root = rootOf(links, set[0]);
@@ -142,11 +140,10 @@ export function groupsOf(cover: Cover): Group[] {
       variables.length > SMALL &&
       part.length > 1 &&
       part !== rest &&
-      part !== lone &&
       part.length < Math.min(LARGE, 0.75 * variables.length);
     return {
       variables,
-      traced: !parts.includes(rest) && !parts.includes(lone),
+      traced: !parts.includes(rest),
       pieces: parts.filter(isWorthIt).map((part) => Int32Array.from(part).sort()),
     };
   });

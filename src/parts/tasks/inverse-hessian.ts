@@ -4,6 +4,10 @@ import { rowBytesOf } from './frame.js';
 
 /** A variable that would reach its bound within this share of a step is held on it. */
 const NEAR = 0.1;
+/** Holding k variables takes k²n operations. So past this size those at rest on a bound are cut loose. */
+const LARGE_MATRIX = 300;
+const MOST_HELD = 100;
+const GENEROSITY = 0.5;
 
 export interface InverseHessian {
   readonly size: number;
@@ -17,6 +21,8 @@ export interface InverseHessian {
   /** Each kept pair's s·y. */
   readonly products: number[];
   updates: number;
+  /** Which variables have no links in the matrix. */
+  readonly loose: Uint8Array;
 }
 
 /** How far each variable can move down and up. */
@@ -32,7 +38,16 @@ export function createInverseHessian(
 ): InverseHessian {
   const rows = memory.allocate((2 * capacity || size) * rowBytesOf(size));
   const diagonal = new Float64Array(size);
-  return { size, capacity, rows, diagonal, factor: 1, products: [], updates: 0 };
+  return {
+    size,
+    capacity,
+    rows,
+    diagonal,
+    factor: 1,
+    products: [],
+    updates: 0,
+    loose: new Uint8Array(size),
+  };
 }
 
 const rowOf = ({ rows, size }: InverseHessian, i: number) => rows + i * rowBytesOf(size);
@@ -66,8 +81,10 @@ function learnWhole(model: InverseHessian, s: Handle, y: Handle, sy: number, con
   kernels.dotRows(e, rows, bytes, y, size, size);
   const yHy = kernels.dot(y, e, size);
   if (!(yHy > 0 && sy / yHy < Number.POSITIVE_INFINITY)) return;
-  // BFGS mends too large an H quickly and too small a one slowly, so later scalings are only upward.
-  const scale = model.updates++ === 0 || sy > yHy ? sy / yHy : 1;
+  // BFGS mends too large an H quickly and too small a one slowly. So later scalings are only upward,
+  // and generous where the line search that pays for it is cheap beside a gradient.
+  const generous = 1 + GENEROSITY * Math.min(size / 50, 1);
+  const scale = model.updates++ === 0 ? sy / yHy : Math.max((generous * sy) / yHy, 1);
   // H ← scale·H + s·uᵀ + u·sᵀ
   kernels.scaleRow(u, e, -scale / sy, bytes);
   kernels.addScaled(u, s, (1 + (scale * yHy) / sy) / (2 * sy), size);
@@ -81,14 +98,9 @@ function learnWhole(model: InverseHessian, s: Handle, y: Handle, sy: number, con
 function learnPair(model: InverseHessian, s: Handle, y: Handle, sy: number, context: Context) {
   const { kernels, memory } = context;
   const { size, diagonal } = model;
-  const steps = memory.numbers(s, size);
   const changes = memory.numbers(y, size);
   let yHy = 0;
-  for (let i = 0; i < size; i++) {
-    // A variable that stood still is on a bound, and the pair is for the others.
-    if (steps[i] === 0) changes[i] = 0;
-    yHy += changes[i] * diagonal[i] * changes[i];
-  }
+  for (let i = 0; i < size; i++) yHy += changes[i] * diagonal[i] * changes[i];
   const slot = model.updates++ % model.capacity;
   kernels.copy(rowOf(model, 2 * slot), s, rowBytesOf(size));
   kernels.copy(rowOf(model, 2 * slot + 1), y, rowBytesOf(size));
@@ -104,6 +116,10 @@ export function learn(
   context: Context,
 ): void {
   const { kernels, memory } = context;
+  if (model.capacity || model.size > LARGE_MATRIX) {
+    // A variable that stood still is on a bound, and the pair is for the others.
+    for (let i = 0; i < model.size; i++) if (step[i] === 0) change[i] = 0;
+  }
   memory.briefly(() => {
     const s = memory.store(step, 1);
     const y = memory.store(change, 1);
@@ -132,6 +148,27 @@ function mostPressed(
   return chosen;
 }
 
+/** Takes each variable whose slope pins it to a bound out of the gradient `g`, and unlinks it in H. */
+function cutLoose(
+  model: InverseHessian,
+  g: Handle,
+  { down, up }: Leeway,
+  { memory: { f64 } }: Context,
+): void {
+  const { size, loose } = model;
+  for (let k = 0; k < size; k++) {
+    const slope = f64[(g >>> 3) + k];
+    const isPinned = (slope > 0 ? down[k] : up[k]) === 0;
+    if (isPinned) f64[(g >>> 3) + k] = 0;
+    for (let i = 0; isPinned && !loose[k] && i < size; i++) {
+      if (i === k) continue;
+      f64[(rowOf(model, k) >>> 3) + i] = 0;
+      f64[(rowOf(model, i) >>> 3) + k] = 0;
+    }
+    loose[k] = Number(isPinned);
+  }
+}
+
 /** Makes `d` the Newton step with the variables that press on their bounds fixed there. */
 function holdBounds(model: InverseHessian, d: Handle, leeway: Leeway, context: Context): void {
   const { kernels, memory } = context;
@@ -139,7 +176,7 @@ function holdBounds(model: InverseHessian, d: Handle, leeway: Leeway, context: C
   const held: number[] = [];
   const ends: number[] = [];
   const columns: Handle[] = [];
-  for (let k = mostPressed(model, d, leeway, held, context); k >= 0; ) {
+  for (let k = mostPressed(model, d, leeway, held, context); k >= 0 && held.length < MOST_HELD; ) {
     const column = memory.allocate(rowBytesOf(size));
     const entry = (row: Handle) => memory.f64[(row >>> 3) + k];
     kernels.copy(column, rowOf(model, k), rowBytesOf(size));
@@ -199,6 +236,7 @@ export function descend(
   const { size } = model;
   return memory.briefly(() => {
     const g = memory.store(gradient, 1);
+    if (!model.capacity && size > LARGE_MATRIX) cutLoose(model, g, leeway, context);
     if (model.capacity) kernels.copy(d, g, rowBytesOf(size));
     else kernels.dotRows(d, model.rows, rowBytesOf(size), g, size, size);
     kernels.scaleRow(d, d, -1, rowBytesOf(size));

@@ -2,12 +2,18 @@
 // the best point that keeps the constraints.
 import type { Outcome } from '../../core/outcome.js';
 
-/** A penalty grows by this factor when its constraint's error did not fall by as much. */
+/** A penalty grows by this factor when its constraint's error did not fall by the next. */
 const GROWTH = 4;
+const PACE = 3;
+/** It eases, since it makes the search harder, when the error falls fast or is this share of the spread. */
+const EASING = 1.5;
+const SETTLED = 1e-7;
+/** At first, breaking a constraint by its spread costs about this many spreads of the objective. */
+const STIFFNESS = 10;
 const MOST_GROWTH = 1e12;
 /** Bounds on a margin, as shares of its constraint's spread: at first, and in the end. */
-const FIRST_MARGIN = 0.1;
-const LAST_MARGIN = 1e-6;
+const FIRST_MARGIN = 0.02;
+const LAST_MARGIN = 1e-8;
 
 interface Term {
   multiplier: number; // λ
@@ -44,7 +50,8 @@ export function witness({ terms, lowest, highest }: Lagrangian, { values, constr
 }
 
 function spreadOf({ lowest, highest }: Lagrangian, i: number): number {
-  const spread = highest[i] - lowest[i] || Math.abs(lowest[i]);
+  // A constraint that no point came near to keeping has that far to fall too.
+  const spread = highest[i] - (i > 0 ? Math.min(lowest[i], 0) : lowest[i]) || Math.abs(lowest[i]);
   return spread > 0 && spread < Number.POSITIVE_INFINITY ? spread : 1;
 }
 
@@ -52,13 +59,13 @@ function spreadOf({ lowest, highest }: Lagrangian, i: number): number {
 export function calibrate(lagrangian: Lagrangian): void {
   lagrangian.terms = Array.from(lagrangian.lowest.subarray(1), (_, i) => {
     const spread = spreadOf(lagrangian, i + 1);
-    const penalty = spreadOf(lagrangian, 0) / spread / spread;
+    const penalty = (STIFFNESS * spreadOf(lagrangian, 0)) / spread / spread;
     return {
       multiplier: 0,
       penalty,
       firstPenalty: penalty,
-      margin: 0,
-      error: Number.POSITIVE_INFINITY,
+      margin: lagrangian.marginShare * spread,
+      error: spread,
     };
   });
 }
@@ -91,7 +98,9 @@ export function updateMultipliers(lagrangian: Lagrangian, { constraints }: Outco
     if (!Number.isFinite(error)) continue;
     const spread = spreadOf(lagrangian, i + 1);
     term.multiplier = Math.max(term.multiplier + term.penalty * error, 0);
-    if (Math.abs(error) > Math.max(term.error / GROWTH, 1e-9 * spread)) {
+    if (Math.abs(error) < Math.max(SETTLED * spread, term.error / (PACE * PACE))) {
+      term.penalty = Math.max(term.penalty / EASING, term.firstPenalty / STIFFNESS);
+    } else if (Math.abs(error) > term.error / PACE) {
       term.penalty = Math.min(GROWTH * term.penalty, MOST_GROWTH * term.firstPenalty);
     }
     term.error = Math.abs(error);

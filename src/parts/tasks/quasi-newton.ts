@@ -8,7 +8,16 @@ import {
   readDifferences,
   writeDifference,
 } from './differences.js';
-import { drawCentral, gather, moveAlong, room, rowBytesOf, scatter, widthOf } from './frame.js';
+import {
+  drawCentral,
+  gather,
+  moveAlong,
+  moveVariable,
+  room,
+  rowBytesOf,
+  scatter,
+  widthOf,
+} from './frame.js';
 import { createGauge, type Gauge, gauge } from './gauge.js';
 import {
   createInverseHessian,
@@ -26,12 +35,25 @@ const FIRST_SPAN = 0.01;
 const CLEARANCE = 400;
 /** After this many steps in a row without a gain, the search is stuck. */
 const MOST_FAILURES = 3;
+/** A slice ends early when a step gains under this share of what the slice has. */
+const DWINDLED = 1e-3;
+/** Smoothing differences start at this length. They follow the steps down, but no faster than this. */
+const SMOOTHING_SPAN = 0.1;
+const SMOOTHING_FALL = 0.85;
+/** A first step moves no variable further than this: in spans if it smooths, or else in its range. */
+const SMOOTHING_REACH = 2;
+const REACH = 0.5;
 
 export interface QuasiNewtonSettings {
   /** Pairs kept; zero for the whole matrix. */
   readonly memory: number;
   /** A slice ends with the first step past this many evaluations. */
   readonly slice: number;
+  /**
+   * Whether differences are as long as the steps, which smooths over kinks, stairs and ripples. Such
+   * a search keeps to a path of its own, since others' best points lie on ridges that it cannot leave.
+   */
+  readonly smooths?: boolean;
 }
 
 export interface QuasiNewton {
@@ -54,9 +76,15 @@ export interface QuasiNewton {
   span: number;
   gain: number;
   failures: number;
-  /** Whether it is stuck although the gradient promises more, as it is at a kink. */
+  /** Whether it last failed although the gradient promised more, as it does at a kink. */
   snagged: boolean;
+  /** Whether a third of the variables showed no curvature at the last fresh start. */
+  faceted: boolean;
+  /** The evaluations at which the slice ends, and the value at which it began. */
   sliceEnd: number;
+  sliceValue: number;
+  /** Where the last slice ended, and the value there. */
+  rest: { x: Float64Array; value: number } | undefined;
 }
 
 export function createQuasiNewton(
@@ -77,11 +105,14 @@ export function createQuasiNewton(
     phase: 'idle',
     last: undefined,
     fresh: true,
-    span: FIRST_SPAN,
+    span: settings.smooths ? SMOOTHING_SPAN : FIRST_SPAN,
     gain: Number.POSITIVE_INFINITY,
     failures: 0,
     snagged: false,
+    faceted: false,
     sliceEnd: 0,
+    sliceValue: 0,
+    rest: undefined,
   };
 }
 
@@ -121,11 +152,12 @@ function needsCentral(
 
 function beginGradient(state: QuasiNewton, desk: Desk, context: Context): number {
   const noise = noiseOf(state, desk);
-  const central = state.fresh || needsCentral(state, noise, context);
-  const rise = noise * (central ? CLEARANCE : 4);
+  const isLong = state.fresh || state.settings.smooths;
+  const central = isLong || needsCentral(state, noise, context);
+  const rise = noise * (central ? CLEARANCE : 16);
   const lengthOf = (curvature: number) => {
     const clear = curvature > 0 ? Math.sqrt(rise / curvature) : 0;
-    return state.fresh ? Math.max(state.span, clear) : clear;
+    return isLong ? Math.max(state.span, clear) : clear;
   };
   state.phase = 'gradient';
   return layDifferences(state.differences, central, lengthOf, desk.base, context);
@@ -137,8 +169,17 @@ function beginLine(state: QuasiNewton, desk: Desk, context: Context): void {
   const noise = noiseOf(state, desk);
   readDifferences(differences, desk, noise);
   const x = gather(desk.base, variables, context);
-  if (state.fresh) resetTo(model, differences.curvatures, context);
-  else if (last) {
+  if (state.fresh) {
+    const faintest = (20 * noise) / (state.span * state.span);
+    state.faceted = 3 * differences.curvatures.filter((c) => c < faintest).length > x.length;
+    // On a straight slope there is no curvature to say how far to go.
+    const reach = state.settings.smooths ? SMOOTHING_REACH * state.span : REACH;
+    resetTo(
+      model,
+      differences.curvatures.map((c, i) => Math.max(c, Math.abs(gradient[i]) / reach)),
+      context,
+    );
+  } else if (last) {
     for (let i = 0; i < x.length; i++) {
       last.x[i] = (x[i] - last.x[i]) / widthOf(variables[i], context);
       last.gradient[i] = gradient[i] - last.gradient[i];
@@ -178,8 +219,12 @@ function endLine(state: QuasiNewton, desk: Desk, context: Context): void {
   if (best > 0) {
     moveAlong(desk.base, differences.variables, direction, line.steps[best], context);
     desk.value = line.values[best];
-    state.span = Math.min(line.steps[best] * lengthOfStep(state, context), FIRST_SPAN) || 0;
   }
+  const stride = line.steps[best] * lengthOfStep(state, context) || 0;
+  if (state.settings.smooths) {
+    const least = state.span * (best > 0 ? SMOOTHING_FALL : 0.25);
+    state.span = Math.min(Math.max(stride, least), SMOOTHING_SPAN);
+  } else if (best > 0) state.span = Math.min(stride, FIRST_SPAN);
   state.gain = Math.min(state.gain / 2, 100 * gain) + gain / 2;
   if (gain > 2 * line.noise) {
     state.failures = 0;
@@ -193,17 +238,23 @@ function endLine(state: QuasiNewton, desk: Desk, context: Context): void {
 function isOver(state: QuasiNewton, desk: Desk): boolean {
   const behind = desk.value - desk.bestValue;
   const isHopeless = state.roams && state.gain < 1e-3 * behind;
-  return isHopeless || isStuck(state) || desk.spent >= state.sliceEnd;
+  const hasDwindled = !state.roams && state.gain < DWINDLED * (state.sliceValue - desk.value);
+  return isHopeless || hasDwindled || isStuck(state) || desk.spent >= state.sliceEnd;
 }
 
 function beginSlice(state: QuasiNewton, desk: Desk, context: Context): number {
   state.sliceEnd = desk.spent + (state.roams ? 200 * state.model.size : state.settings.slice);
+  state.sliceValue = desk.value;
   if (desk.noise.random) state.noise = undefined;
   if (isStuck(state)) state.failures = MOST_FAILURES - 1;
-  if (!state.roams) return beginGradient(state, desk, context);
+  if (!state.roams && !state.settings.smooths) return beginGradient(state, desk, context);
   const { variables } = state.differences;
-  scatter(desk.base, variables, drawCentral(variables, 1, context), context);
-  forget(state);
+  if (state.roams) forget(state);
+  const own = state.roams ? drawCentral(variables, 1, context) : state.rest?.x;
+  if (own) scatter(desk.base, variables, own, context);
+  else
+    for (const j of variables)
+      moveVariable(desk.base, j, state.span * (context.kernels.uniform() - 0.5), context);
   state.phase = 'start';
   return 1;
 }
@@ -212,6 +263,7 @@ function advance(state: QuasiNewton, desk: Desk, context: Context): number {
   if (state.phase === 'idle') return beginSlice(state, desk, context);
   if (state.phase === 'start') {
     desk.value = desk.values[0];
+    state.sliceValue = desk.value;
     return Number.isFinite(desk.value) ? beginGradient(state, desk, context) : 0;
   }
   if (state.phase === 'gradient') beginLine(state, desk, context);
@@ -234,7 +286,8 @@ export const quasiNewton: Task<QuasiNewton> = {
     const size = advance(state, desk, context);
     if (size > 0) return size;
     state.phase = 'idle';
-    if (desk.noise.random && !state.roams) keepBase(desk, context);
+    state.rest = { x: gather(desk.base, state.differences.variables, context), value: desk.value };
+    if (desk.noise.random && !state.roams && !state.settings.smooths) keepBase(desk, context);
     return 0;
   },
 

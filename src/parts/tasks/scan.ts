@@ -49,12 +49,12 @@ export interface Scan {
   readonly roundsInASlice: number;
   phase: 'idle' | 'origin' | 'round' | 'together';
   batch: { axis: number; step: number }[];
-  /** Whether the lines' gains added up when they were last tried together. */
-  additive: boolean;
+  /** The share of the lines' gains that they gave when they were last tried together. */
+  fidelity: number;
 }
 
 export function createScan(frame: Frame, roundsInASlice: number, origin?: Float64Array): Scan {
-  const progress = { rounds: 0, roundsLeft: 0, roundsInASlice, additive: false };
+  const progress = { rounds: 0, roundsLeft: 0, roundsInASlice, fidelity: 0 };
   return { kind: 'scan', frame, origin, lines: [], phase: 'idle', batch: [], ...progress };
 }
 
@@ -174,7 +174,7 @@ export const scan: Task<Scan> = {
     if (state.phase === 'idle') return beginSlice(state, desk, context);
     if (state.phase === 'together') {
       const expected = state.lines.reduce((sum, line) => sum + lowestOf(line), 0);
-      state.additive = desk.values[0] - desk.value < 0.9 * expected;
+      state.fidelity = expected < 0 ? (desk.values[0] - desk.value) / expected : 0;
       state.phase = 'idle';
       return 0;
     }
@@ -212,7 +212,7 @@ export const scan: Task<Scan> = {
   },
 };
 
-/** The depth of the deepest valley that a ridge parts from its line's lowest: the mean over the lines. */
+/** The depth of the deepest valley that a ridge parts from its line's lowest: the median over the lines. */
 export function ruggedness({ lines }: Scan): number {
   const depths = lines.map((line) => {
     const lowest = lowestSample(line);
@@ -226,5 +226,5 @@ export function ruggedness({ lines }: Scan): number {
     }
     return deepest;
   });
-  return depths.reduce((sum, depth) => sum + depth / depths.length, 0);
+  return depths.sort((a, b) => a - b)[depths.length >> 1];
 }

@@ -3,18 +3,27 @@ import type { Details } from '../../core/algorithm.js';
 import type { Context, Handle } from '../../core/context.js';
 import { type Cover, continueCover, createCover, type Group, groupsOf } from './cover.js';
 import { type Desk, noiseAt, type Task } from './desk.js';
-import { grain, put, read, room, widthOf } from './frame.js';
+import { grain, isReal, put, read, room, widthOf } from './frame.js';
 import { createGauge, type Gauge, gauge } from './gauge.js';
-import { tolerance, writeSearch } from './partners.js';
+import {
+  continueSearch,
+  createPartnerSearch,
+  type PartnerSearch,
+  tolerance,
+  writeSearch,
+} from './partners.js';
 
 /** The most of the budget that one survey takes. */
-const SHARE = 0.2;
+const SHARE = 0.15;
 const LEVELLINGS = 4;
 /** A variable's partners are taken to be known if its own effect was this far above the noise. */
 const CERTAIN = 1e6;
 /** Partners are looked for where interactions are this far above the noise; the second if none is. */
 const CLEAR = 1e4;
 const TRACEABLE = 30;
+/** The findings are tested this many times, and dropped at a link this far above the noise. */
+const AUDITS = 3;
+const DOUBT = 1000;
 
 export interface Survey {
   readonly kind: 'survey';
@@ -26,7 +35,7 @@ export interface Survey {
   /** By variable: its value once moved, and what that move alone does to the objective. */
   readonly moved: Float64Array;
   readonly effects: Float64Array;
-  phase: 'idle' | 'level' | 'whole' | 'gauge' | 'screen' | 'cover';
+  phase: 'idle' | 'level' | 'whole' | 'gauge' | 'screen' | 'cover' | 'audit';
   batch: Int32Array;
   levellings: number;
   readonly gauge: Gauge;
@@ -34,6 +43,8 @@ export interface Survey {
   whole: number;
   noise: number;
   cover: Cover | undefined;
+  check: PartnerSearch | undefined;
+  audits: number;
   /** The findings. */
   separable: Int32Array;
   groups: Group[];
@@ -59,6 +70,8 @@ export function createSurvey(
     whole: 0,
     noise: 0,
     cover: undefined,
+    check: undefined,
+    audits: 0,
     separable: new Int32Array(0),
     groups: [],
   };
@@ -67,6 +80,13 @@ export function createSurvey(
 /** Whether the variable's effect was so faint that rounding may have hidden its partners. */
 export function isFaint({ effects, noise, whole }: Survey, j: number): boolean {
   return Math.abs(effects[j]) < CERTAIN * tolerance(noise, Math.abs(whole));
+}
+
+/** Whether it ran to its end, with most variables' effects well above the noise. */
+export function isClear({ variables, effects, noise, whole, groups }: Survey): boolean {
+  const bar = TRACEABLE * tolerance(noise, Math.abs(whole));
+  const heard = variables.filter((j) => Math.abs(effects[j]) > bar);
+  return 2 * heard.length > variables.length && groups.every(({ traced }) => traced);
 }
 
 /** What a result says of them. A variable in no group was not seen to interact. */
@@ -85,8 +105,11 @@ function setMove({ moved }: Survey, j: number, share: number, base: Handle, cont
 /** Shortens the moves that raise the value so much that its rounding would hide other variables. */
 function level(state: Survey, desk: Desk, context: Context): number {
   const { batch, effects, moved, variables } = state;
-  const ceiling = (1e16 * noiseAt(desk.noise, desk.value)) / Math.sqrt(variables.length);
   for (const [k, j] of batch.entries()) effects[j] = desk.values[k] - desk.value;
+  const sizes = Float64Array.from(variables, (j) => Math.abs(effects[j])).sort();
+  const unheard = (1e16 * noiseAt(desk.noise, desk.value)) / Math.sqrt(variables.length);
+  // No move need be quieter than the faint ones are.
+  const ceiling = Math.min(Math.max(unheard, 1e4 * sizes[sizes.length >> 4]), Number.MAX_VALUE);
   if (++state.levellings > LEVELLINGS) return 0;
   state.batch = batch.filter((j) => Math.abs(effects[j]) > ceiling);
   for (const j of state.batch) {
@@ -142,6 +165,39 @@ function measureNoise(state: Survey, desk: Desk, context: Context): number {
   return variables.length;
 }
 
+/**
+ * Tests random halves of the findings against each other, with new moves. Kinks and stairs can hide
+ * a link from one move and not from another, and then the findings are worthless.
+ */
+function audit(state: Survey, desk: Desk, context: Context): number {
+  const { variables, moved, check } = state;
+  if (check) {
+    continueSearch(check, desk, DOUBT * tolerance(state.noise, Math.abs(state.whole)));
+    if (check.found.length > 0) {
+      state.groups = [{ variables, pieces: [], traced: true }];
+      state.separable = new Int32Array(0);
+      return 0;
+    }
+  }
+  const parts: number[][] = [
+    ...state.groups.map((group) => [...group.variables]),
+    ...Array.from(state.separable, (j) => [j]),
+  ];
+  if (parts.length < 2 || state.audits++ === AUDITS) return 0;
+  const sides = parts.map((_, i) => (i < 2 ? i : context.kernels.below(2)));
+  const [set, others] = [0, 1].map((side) => parts.filter((_, i) => sides[i] === side).flat());
+  for (const j of variables) {
+    const x = read(desk.base, j, context);
+    const share = (context.kernels.below(2) ? 1 : -1) * (0.9 + 0.1 * context.kernels.uniform());
+    const { lower, upper } = context.box;
+    const to = x + share * (moved[j] - x);
+    if (to > lower[j] && to < upper[j] && isReal(j, context)) moved[j] = to;
+  }
+  state.phase = 'audit';
+  state.check = createPartnerSearch(set, others, true);
+  return continueSearch(state.check, desk, 0);
+}
+
 export const survey: Task<Survey> = {
   next(state, desk, context) {
     if (state.phase === 'idle') {
@@ -159,19 +215,25 @@ export const survey: Task<Survey> = {
     if (state.phase === 'whole' || state.phase === 'gauge')
       return measureNoise(state, desk, context);
     if (state.phase === 'screen') screen(state, desk, context);
+    if (!state.cover) return audit(state, desk, context);
     state.phase = 'cover';
-    if (!state.cover) return 0;
     const size = desk.spent < state.deadline ? continueCover(state.cover, desk, state.noise) : 0;
     if (size > 0) return size;
-    state.groups = groupsOf(state.cover);
+    const groups = groupsOf(state.cover);
+    const lone = groups
+      .filter(({ variables }) => variables.length === 1)
+      .map(({ variables }) => variables[0]);
+    state.groups = groups.filter(({ variables }) => variables.length > 1);
+    state.separable = Int32Array.from([...state.separable, ...lone]).sort();
     state.cover = undefined;
-    return 0;
+    return audit(state, desk, context);
   },
 
   write(state, k, point, context) {
     const { phase, batch, moved, variables, cover } = state;
     if (phase === 'level') put(point, batch[k], moved[batch[k]], context);
     else if (phase === 'gauge') gauge.write(state.gauge, k, point, context);
+    else if (state.check) writeSearch(state.check, k, point, moved, context);
     else if (cover?.search) writeSearch(cover.search, k, point, moved, context);
     else if (phase === 'whole') moveAll(state, point, context);
     else {
