@@ -10,10 +10,13 @@ import { LIMITS } from '../../../core/limits.js';
 import { integerOption } from '../../../core/options.js';
 import { type Outcome, RULED_OUT } from '../../../core/outcome.js';
 import { createSlots, freeSlot, type Slots, takeSlot } from '../../../parts/slots.js';
-import { type Climber, climb, climbed, createClimber } from './climber.js';
+import { allVariables } from '../../../parts/tasks/frame.js';
+import { type Climber, centreOf, climb, climbed, createClimber } from './climber.js';
 import { admit, createHerd, type Herd, rescale, type Score } from './herd.js';
+import { createMender, inspect, type Mender, mend, mended } from './mender.js';
+import { createRecords, noteResult, type Records, shareOf } from './records.js';
 import { type Weights, weightsOf } from './merit.js';
-import { createRecords, FEWEST_MEMBERS, makeChild, noteResult, type Records } from './moves.js';
+import { FEWEST_MEMBERS, MOVE_COUNT, makeChild } from './moves.js';
 import {
   createProspector,
   isSpent,
@@ -27,12 +30,14 @@ import {
 const SCOUTING = 0.55;
 /** With fewer evaluations a variable than this, CMA-ES cannot settle, and lines get its share. */
 const AMPLE = 100;
+/** The mender has this share of the herd's turns, and more as it wins. */
+const LEAST_MENDING = 0.03;
 /** Values are held within this, so that their differences and weighted sums stay finite. */
 const HUGE = 1e150;
 
 /** Who proposed a pending point, and their own number for it. */
 interface Source {
-  readonly by: 'chance' | 'herd' | 'climber' | 'prospector';
+  readonly by: 'chance' | 'herd' | 'climber' | 'prospector' | 'mender';
   readonly number: number;
 }
 
@@ -41,10 +46,16 @@ interface State {
   /** How many uniform points come first, and the herd's least and greatest capacity. */
   readonly sizes: { readonly opening: number; readonly narrow: number; readonly wide: number };
   readonly herd: Herd;
+  /** Of the herd's moves; and of all those, against the mender. */
   readonly records: Records;
+  readonly mending: Records;
   /** Set when the opening ends. */
   weights: Weights | undefined;
+  /** Where the climber will start, until it has. */
+  outset: Float64Array | undefined;
   climber: Climber | undefined;
+  /** Made at the first infeasible child. */
+  mender: Mender | undefined;
   prospector: Prospector | undefined;
   readonly slots: Slots;
   readonly sources: Source[];
@@ -56,7 +67,7 @@ interface State {
 function sizesFor({ budget, dimension, objectives }: Context): State['sizes'] {
   // A larger herd is slower, but less often trapped.
   const growth = Math.min(Math.max(Math.sqrt(budget / Math.max(12_500, 400 * dimension)), 1), 3);
-  const wide = Math.max(50, 10 * objectives);
+  const wide = Math.max(40, 10 * objectives);
   // With very many variables, the herd is held to ten million numbers.
   const most = Math.max(2 * objectives + 6, Math.floor(1e7 / dimension));
   const held = (size: number) => Math.min(Math.round(size), most);
@@ -69,10 +80,11 @@ function sizesFor({ budget, dimension, objectives }: Context): State['sizes'] {
 
 const progressOf = ({ observed }: State, { budget }: Context) => Math.min(observed / budget, 1);
 
-/** Wide at first, narrow for most of the run, and wide again at the end. */
+/** Wide at first, narrow while the scouts are out, and wide again at the end. */
 function capacityOf(state: State, context: Context): number {
   const { opening, narrow, wide } = state.sizes;
   if (!state.weights) return Math.max(opening, wide);
+  if (!(state.climber ?? state.prospector ?? state.outset)) return wide;
   const progress = progressOf(state, context);
   const late = progress * progress * progress * progress;
   return Math.round(narrow + (wide - narrow) * Math.max(late, 1 - 10 * progress));
@@ -99,10 +111,19 @@ function endOpening(state: State, context: Context): Weights {
   rescale(herd);
   const weights = weightsOf(herd);
   if (context.budget >= AMPLE * context.dimension)
-    state.climber = createClimber(herd, weights, context);
+    state.outset = centreOf(herd, weights, context);
   // One noisy value says too little to steer a line by.
   if (!context.noisy) state.prospector = createProspector(herd, weights, context);
   return weights;
+}
+
+/** After the prospector's first pass, on the variables that did more than trade. */
+function launchClimber(state: State, weights: Weights, context: Context): void {
+  const { outset, prospector, herd } = state;
+  if (!outset || (prospector?.trip === 0 && prospector.pass.number === 0)) return;
+  const variables = allVariables(context).filter((j) => !prospector?.trades[j]);
+  if (variables.length > 1) state.climber = createClimber(variables, outset, prospector?.slopes, herd, weights, context);
+  state.outset = undefined;
 }
 
 function scout(
@@ -111,6 +132,7 @@ function scout(
   weights: Weights,
   context: Context,
 ): Source | undefined {
+  launchClimber(state, weights, context);
   const { climber, prospector, herd } = state;
   const { kernels, budget, dimension } = context;
   if (!(climber ?? prospector) || progressOf(state, context) > SCOUTING) return undefined;
@@ -132,12 +154,35 @@ function write(state: State, point: Handle, context: Context): Source {
     return { by: 'chance', number: 0 };
   }
   state.weights ??= endOpening(state, context);
-  return (
-    scout(state, point, state.weights, context) ?? {
-      by: 'herd',
-      number: makeChild(point, herd, records, progressOf(state, context), context),
-    }
-  );
+  const scouted = scout(state, point, state.weights, context);
+  if (scouted) return scouted;
+  if (state.mender) {
+    const success = shareOf(state.mending, 1);
+    const isDue = context.kernels.uniform() < LEAST_MENDING + success * success;
+    if (isDue && mend(state.mender, point, context)) return { by: 'mender', number: 0 };
+  }
+  return { by: 'herd', number: makeChild(point, herd, records, progressOf(state, context), context) };
+}
+
+function observeChild(state: State, { by, number }: Source, point: Handle, score: Score, context: Context): void {
+  if (by === 'herd' && score[0] < RULED_OUT) {
+    if (score[0] > 0) state.mender ??= createMender(context);
+    if (state.mender) inspect(state.mender, point, score, state.herd, context);
+  } else if (by === 'mender' && state.mender) mended(state.mender, score, state.herd);
+  const won = Boolean(offer(state, point, score, context)?.lead);
+  if (state.mender) noteResult(state.mending, Number(by === 'mender'), won);
+  if (by === 'herd') noteResult(state.records, number, won);
+}
+
+function observeScout(state: State, { by, number }: Source, point: Handle, score: Score, context: Context): void {
+  const { herd, weights, climber, prospector } = state;
+  const reception = offer(state, point, score, context);
+  if (by === 'climber' && climber && weights) {
+    if (!climbed(climber, number, score, herd, weights, context)) state.climber = undefined;
+  } else if (by === 'prospector' && prospector && weights) {
+    if (reception) noteReception(prospector, reception, herd);
+    prospected(prospector, number, score, weights, context);
+  }
 }
 
 export const adaptiveFront = /* @__PURE__ */ defineAlgorithm<{ width: number }, State>({
@@ -160,8 +205,9 @@ export const adaptiveFront = /* @__PURE__ */ defineAlgorithm<{ width: number }, 
       width,
       sizes,
       herd: createHerd(Math.max(sizes.opening, sizes.wide), context),
-      records: createRecords(),
-      ...{ weights: undefined, climber: undefined, prospector: undefined },
+      records: createRecords(MOVE_COUNT),
+ mending: createRecords(2),
+      ...{ weights: undefined, outset: undefined, mender: undefined, climber: undefined, prospector: undefined },
       ...{ slots: createSlots(), sources: [], observed: 0, admitted: 0, rescaleAt: 0 },
     };
   },
@@ -178,19 +224,11 @@ export const adaptiveFront = /* @__PURE__ */ defineAlgorithm<{ width: number }, 
   },
 
   observe(state, id, outcome, context) {
-    const { by, number } = state.sources[id];
-    const { herd, weights, climber, prospector } = state;
-    const score = scoreOf(outcome);
+    const source = state.sources[id];
+    const observe = source.by === 'herd' || source.by === 'mender' ? observeChild : observeScout;
     state.observed++;
-    const reception = offer(state, state.slots.points[id], score, context);
+    observe(state, source, state.slots.points[id], scoreOf(outcome), context);
     freeSlot(state.slots, id);
-    if (by === 'herd') noteResult(state.records, number, Boolean(reception?.lead));
-    else if (by === 'climber' && climber && weights) {
-      if (!climbed(climber, number, score, herd, weights, context)) state.climber = undefined;
-    } else if (by === 'prospector' && prospector && weights) {
-      if (reception) noteReception(prospector, reception, herd);
-      prospected(prospector, number, score, weights, context);
-    }
   },
 
   adopt(state, point, outcome, context) {

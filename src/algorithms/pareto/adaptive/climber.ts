@@ -1,6 +1,7 @@
-// CMA-ES on the merit, which reaches a front however the variables are rotated. In up to three
-// objectives it then leans towards each in turn, and so travels along the front to its ends.
+// CMA-ES on the merit, which reaches a front however the variables are rotated. Where no single
+// variable leads along the front, it then leans towards each of up to three objectives in turn.
 import type { Context, Handle } from '../../../core/context.js';
+import { createRows } from '../../../parts/population.js';
 import { variable } from '../../../parts/sparse.js';
 import {
   adapt,
@@ -21,6 +22,8 @@ const STEP_SIZE = 0.1;
 const MOST_FULL = 100;
 /** A stage ends when a generation's merits agree to this share of the herd's extent. */
 const SETTLED = 3e-4;
+/** A variable is steep at this many times the median slope. */
+const STEEP = 3;
 const FEWEST_GENERATIONS = 10;
 /** The weight left to the other objectives while it leans towards one. */
 const LEAN = 0.2;
@@ -29,6 +32,7 @@ const REOPENING = 10;
 
 export interface Climber {
   readonly strategy: Strategy;
+  readonly base: Handle;
   weights: Weights;
   /** The objective that it leans towards, from 1, and the generation at which that began. */
   stage: number;
@@ -39,24 +43,48 @@ export interface Climber {
   observed: number;
 }
 
-/** It starts from the centre of the herd's better half. */
-export function createClimber(herd: Herd, weights: Weights, context: Context): Climber {
-  const { dimension } = context;
-  const variables = allVariables(context);
-  const strategy = createStrategy(variables, dimension > MOST_FULL ? 'limited' : 'full', context);
+/** The centre of the herd's better half. */
+export function centreOf(herd: Herd, weights: Weights, context: Context): Float64Array {
   const better = byMerit(herd, weights).slice(0, Math.ceil(herd.members.length / 2));
-  const mean = Float64Array.from(variables, (j) =>
+  return Float64Array.from(allVariables(context), (j) =>
     better.reduce((sum, one) => sum + variable(pointOf(herd, one), j, context) / better.length, 0),
   );
-  restart(strategy, mean, STEP_SIZE, usualPopulation(dimension), context);
+}
+
+/** One steep variable would hold back the steps of all, for as long as the shape takes to learn. */
+function shortenSteep({ variables, scales }: Strategy, slopes: Float64Array, { memory }: Context): void {
+  const own = Float64Array.from(variables, (j) => slopes[j]);
+  const usual = own.toSorted()[own.length >> 1];
+  for (const [i, slope] of own.entries()) {
+    if (usual > 0 && slope > STEEP * usual) memory.f64[(scales >>> 3) + i] *= Math.max(usual / slope, 0.01);
+  }
+}
+
+/** It searches `variables` from `centre`. The others stay as they are in the herd's best member. */
+export function createClimber(
+  variables: Int32Array,
+  centre: Float64Array,
+  slopes: Float64Array | undefined,
+  herd: Herd,
+  weights: Weights,
+  context: Context,
+): Climber {
+  const base = createRows(1, context).start;
+  context.kernels.copy(base, pointOf(herd, byMerit(herd, weights)[0]), context.box.rowBytes);
+  const form = variables.length > MOST_FULL ? 'limited' : 'full';
+  const strategy = createStrategy(variables, form, context);
+  const mean = Float64Array.from(variables, (j) => centre[j]);
+  restart(strategy, mean, STEP_SIZE, usualPopulation(variables.length), context);
+  if (slopes) shortenSteep(strategy, slopes, context);
   const size = sample(strategy, context);
   const [violations, merits] = [new Float64Array(size), new Float64Array(size)];
-  return { strategy, weights, stage: 0, began: 0, violations, merits, proposed: 0, observed: 0 };
+  return { strategy, base, weights, stage: 0, began: 0, violations, merits, proposed: 0, observed: 0 };
 }
 
 /** Writes the next point and gives its number, or −1 while the generation's results are awaited. */
 export function climb(climber: Climber, point: Handle, context: Context): number {
   if (climber.proposed === climber.merits.length) return -1;
+  context.kernels.copy(point, climber.base, context.box.rowBytes);
   place(climber.strategy, climber.proposed, point, context);
   return climber.proposed++;
 }
@@ -88,7 +116,8 @@ export function climbed(
   adapt(strategy, violations, merits, context);
   if (!strategy.sound) return false;
   if (isSettled(climber, meritUnit(herd, weights), context)) {
-    if (++climber.stage > (context.objectives <= 3 ? context.objectives : 0)) return false;
+    const leans = context.objectives <= 3 && strategy.variables.length === context.dimension;
+    if (!leans || ++climber.stage > context.objectives) return false;
     climber.weights = weights.map((weight, m) => (m === climber.stage ? weight : LEAN * weight));
     climber.began = strategy.generation;
     strategy.stepSize *= REOPENING;

@@ -70,6 +70,11 @@ export function shortfall(a: Score, b: Score, { scales }: Herd): number {
   return sum / 4;
 }
 
+/** Their distance in scaled objectives, squared. */
+export function separation(a: Score, b: Score, herd: Herd): number {
+  return shortfall(a, b, herd) + shortfall(b, a, herd);
+}
+
 function meet(member: Member, other: Member, herd: Herd): void {
   if (other.score[0] > member.score[0]) return;
   const margin = shortfall(member.score, other.score, herd);

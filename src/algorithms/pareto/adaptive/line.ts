@@ -119,3 +119,13 @@ export function isRugged({ samples, start }: Line, origin: Score, weights: Weigh
   const isAbove = (i: number, k: number) => k in all && compareScores(all[i], all[k], weights) > 0;
   return all.some((_, i) => isAbove(i, i - 1) && isAbove(i, i + 1));
 }
+
+/** The steepest change of merit from one feasible sample to the next. */
+export function slopeOf({ samples }: Line, weights: Weights): number {
+  const feasible = samples.filter(({ score }) => score[0] === 0);
+  const slopes = feasible.slice(1).map(({ step, score }, i) => {
+    const before = feasible[i];
+    return Math.abs(meritOf(score, weights) - meritOf(before.score, weights)) / (step - before.step);
+  });
+  return Math.max(0, ...slopes);
+}

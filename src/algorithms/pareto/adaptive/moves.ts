@@ -2,7 +2,8 @@
 import { type Context, type Handle, KIND } from '../../../core/context.js';
 import { changeSome, variable } from '../../../parts/sparse.js';
 import { isReal, moveVariable, put, widthOf } from '../../../parts/tasks/frame.js';
-import { type Herd, type Member, pointOf, shortfall } from './herd.js';
+import { type Herd, type Member, pointOf, separation } from './herd.js';
+import { type Records, shareOf } from './records.js';
 
 /** A parent and three others, with one to spare. */
 export const FEWEST_MEMBERS = 5;
@@ -12,8 +13,6 @@ const LOOKS = 5;
 const EVEN_SHARE = 0.4;
 /** At first this share are jumps besides, which seldom win but alone leave a local front. */
 const EARLY_JUMPS = 0.15;
-/** What a move's record keeps of its weight at each child. */
-const MEMORY = 0.998;
 
 /** Changes `child`, a copy of the parent `a`. */
 type Move = (child: Handle, a: Member, herd: Herd, context: Context) => void;
@@ -30,7 +29,7 @@ function neighbour(herd: Herd, context: Context, a: Member, not = a): Member {
   let least = 0;
   for (let look = 0; look < LOOKS; look++) {
     const drawn = another(herd, context, a, not);
-    const distance = shortfall(a.score, drawn.score, herd) + shortfall(drawn.score, a.score, herd);
+    const distance = separation(a.score, drawn.score, herd);
     if (look > 0 && distance >= least) continue;
     nearest = drawn;
     least = distance;
@@ -104,34 +103,13 @@ const blend: Move = (child, a, herd, context) => {
 
 const MOVES = [jump, simulatedBinary, exchange, sparseDifference, localDifference, blend];
 
-/** By move, fading with age. */
-export interface Records {
-  readonly uses: Float64Array;
-  readonly wins: Float64Array;
-}
-
-export function createRecords(): Records {
-  return { uses: new Float64Array(MOVES.length), wins: new Float64Array(MOVES.length) };
-}
-
-export function noteResult({ uses, wins }: Records, move: number, won: boolean): void {
-  for (let k = 0; k < uses.length; k++) {
-    uses[k] *= MEMORY;
-    wins[k] *= MEMORY;
-  }
-  uses[move]++;
-  wins[move] += Number(won);
-}
-
-const rateOf = ({ uses, wins }: Records, move: number) => (wins[move] + 0.01) / (uses[move] + 1);
+export const MOVE_COUNT = MOVES.length;
 
 function chooseMove(records: Records, progress: number, { kernels }: Context): number {
   if (kernels.uniform() < EARLY_JUMPS * (1 - progress)) return 0;
-  let total = 0;
-  for (let move = 0; move < MOVES.length; move++) total += rateOf(records, move);
   let ball = kernels.uniform();
   for (let move = 1; move < MOVES.length; move++) {
-    ball -= EVEN_SHARE / MOVES.length + ((1 - EVEN_SHARE) * rateOf(records, move)) / total;
+    ball -= EVEN_SHARE / MOVES.length + (1 - EVEN_SHARE) * shareOf(records, move);
     if (ball < 0) return move;
   }
   return 0;

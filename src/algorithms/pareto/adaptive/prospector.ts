@@ -7,7 +7,7 @@ import { createSlots, freeSlot, type Slots, takeSlot } from '../../../parts/slot
 import { setVariable, variable } from '../../../parts/sparse.js';
 import { grain, moveVariable, room } from '../../../parts/tasks/frame.js';
 import { dominance, type Herd, pointOf, type Reception, type Score } from './herd.js';
-import { addSample, advance, bestSample, isRugged, type Line } from './line.js';
+import { addSample, advance, bestSample, isRugged, type Line, slopeOf } from './line.js';
 import { byMerit, meritOf, meritUnit, type Weights } from './merit.js';
 
 /** Strides are shares of a variable's range. */
@@ -42,6 +42,8 @@ export interface Prospector {
   score: Score | undefined;
   version: number;
   readonly strides: Float64Array;
+  /** The steepest that the merit was found to change along each variable. */
+  readonly slopes: Float64Array;
   /** By variable: searches in a row that only traded, and hops that found one dip, or RUGGED. */
   readonly trades: Uint8Array;
   readonly calm: Int8Array;
@@ -65,6 +67,7 @@ export function createProspector(herd: Herd, weights: Weights, context: Context)
     ...{ centre, score: best.score, version: 0, ruggedHops: 0 },
     ...{ lastFind: 0, trip: 0, useful: true, wasted: 0 },
     strides: new Float64Array(dimension).fill(FIRST_STRIDE),
+    slopes: new Float64Array(dimension),
     trades: new Uint8Array(dimension),
     calm: new Int8Array(dimension),
     bases: createSlots(),
@@ -189,6 +192,7 @@ function judge(state: Prospector, line: Line, origin: Score, weights: Weights): 
   const { step, score } = samples[bestSample(line, weights)];
   const dominates = dominance(score, origin) < 0;
   if (line.start === 0) {
+    state.slopes[j] = Math.max(state.slopes[j], slopeOf(line, weights));
     const before = state.strides[j];
     state.strides[j] = Math.max(Math.min(Math.abs(step) / 2, before), before / 5);
     const onlyTrades = samples.every((sample) => dominance(sample.score, origin) === 0);
