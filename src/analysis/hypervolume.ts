@@ -3,8 +3,10 @@ import { grouped, invalid, isList, ThalwegError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { analyse, objectivesOf, type Points, storeScores, toList } from './point-sets.js';
 
-/** The most points for 4, 5, … objectives: seconds of work. The last holds for all beyond. */
-const MOST_POINTS = [30_000, 10_000, 2000, 600, 250, 150, 100, 40, 40, 40, 25];
+/** The most points for 4, 5, … objectives: about a second. The last holds for all beyond. */
+const MOST_POINTS = [
+  20_000, 10_000, 2000, 600, 250, 150, 100, 80, 70, 60, 50, 50, 35, 35, 35, 35, 35, 30,
+];
 
 export function mostHypervolumePoints(objectives: number): number {
   return objectives < 4

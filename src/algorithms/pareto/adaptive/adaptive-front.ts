@@ -14,7 +14,6 @@ import { allVariables } from '../../../parts/tasks/frame.js';
 import { type Climber, centreOf, climb, climbed, createClimber } from './climber.js';
 import { admit, createHerd, type Herd, rescale, type Score } from './herd.js';
 import { createMender, inspect, type Mender, mend, mended } from './mender.js';
-import { createRecords, noteResult, type Records, shareOf } from './records.js';
 import { type Weights, weightsOf } from './merit.js';
 import { FEWEST_MEMBERS, MOVE_COUNT, makeChild } from './moves.js';
 import {
@@ -25,6 +24,7 @@ import {
   prospect,
   prospected,
 } from './prospector.js';
+import { createRecords, noteResult, type Records, shareOf } from './records.js';
 
 /** The scouts stop at this share of the budget. */
 const SCOUTING = 0.55;
@@ -110,8 +110,7 @@ function endOpening(state: State, context: Context): Weights {
   const { herd } = state;
   rescale(herd);
   const weights = weightsOf(herd);
-  if (context.budget >= AMPLE * context.dimension)
-    state.outset = centreOf(herd, weights, context);
+  if (context.budget >= AMPLE * context.dimension) state.outset = centreOf(herd, weights, context);
   // One noisy value says too little to steer a line by.
   if (!context.noisy) state.prospector = createProspector(herd, weights, context);
   return weights;
@@ -122,7 +121,8 @@ function launchClimber(state: State, weights: Weights, context: Context): void {
   const { outset, prospector, herd } = state;
   if (!outset || (prospector?.trip === 0 && prospector.pass.number === 0)) return;
   const variables = allVariables(context).filter((j) => !prospector?.trades[j]);
-  if (variables.length > 1) state.climber = createClimber(variables, outset, prospector?.slopes, herd, weights, context);
+  if (variables.length > 1)
+    state.climber = createClimber(variables, outset, prospector?.slopes, herd, weights, context);
   state.outset = undefined;
 }
 
@@ -161,10 +161,19 @@ function write(state: State, point: Handle, context: Context): Source {
     const isDue = context.kernels.uniform() < LEAST_MENDING + success * success;
     if (isDue && mend(state.mender, point, context)) return { by: 'mender', number: 0 };
   }
-  return { by: 'herd', number: makeChild(point, herd, records, progressOf(state, context), context) };
+  return {
+    by: 'herd',
+    number: makeChild(point, herd, records, progressOf(state, context), context),
+  };
 }
 
-function observeChild(state: State, { by, number }: Source, point: Handle, score: Score, context: Context): void {
+function observeChild(
+  state: State,
+  { by, number }: Source,
+  point: Handle,
+  score: Score,
+  context: Context,
+): void {
   if (by === 'herd' && score[0] < RULED_OUT) {
     if (score[0] > 0) state.mender ??= createMender(context);
     if (state.mender) inspect(state.mender, point, score, state.herd, context);
@@ -174,7 +183,13 @@ function observeChild(state: State, { by, number }: Source, point: Handle, score
   if (by === 'herd') noteResult(state.records, number, won);
 }
 
-function observeScout(state: State, { by, number }: Source, point: Handle, score: Score, context: Context): void {
+function observeScout(
+  state: State,
+  { by, number }: Source,
+  point: Handle,
+  score: Score,
+  context: Context,
+): void {
   const { herd, weights, climber, prospector } = state;
   const reception = offer(state, point, score, context);
   if (by === 'climber' && climber && weights) {
@@ -206,8 +221,14 @@ export const adaptiveFront = /* @__PURE__ */ defineAlgorithm<{ width: number }, 
       sizes,
       herd: createHerd(Math.max(sizes.opening, sizes.wide), context),
       records: createRecords(MOVE_COUNT),
- mending: createRecords(2),
-      ...{ weights: undefined, outset: undefined, mender: undefined, climber: undefined, prospector: undefined },
+      mending: createRecords(2),
+      ...{
+        weights: undefined,
+        outset: undefined,
+        mender: undefined,
+        climber: undefined,
+        prospector: undefined,
+      },
       ...{ slots: createSlots(), sources: [], observed: 0, admitted: 0, rescaleAt: 0 },
     };
   },

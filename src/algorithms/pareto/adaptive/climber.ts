@@ -52,11 +52,16 @@ export function centreOf(herd: Herd, weights: Weights, context: Context): Float6
 }
 
 /** One steep variable would hold back the steps of all, for as long as the shape takes to learn. */
-function shortenSteep({ variables, scales }: Strategy, slopes: Float64Array, { memory }: Context): void {
+function shortenSteep(
+  { variables, scales }: Strategy,
+  slopes: Float64Array,
+  { memory }: Context,
+): void {
   const own = Float64Array.from(variables, (j) => slopes[j]);
   const usual = own.toSorted()[own.length >> 1];
   for (const [i, slope] of own.entries()) {
-    if (usual > 0 && slope > STEEP * usual) memory.f64[(scales >>> 3) + i] *= Math.max(usual / slope, 0.01);
+    if (usual > 0 && slope > STEEP * usual)
+      memory.f64[(scales >>> 3) + i] *= Math.max(usual / slope, 0.01);
   }
 }
 
@@ -78,7 +83,17 @@ export function createClimber(
   if (slopes) shortenSteep(strategy, slopes, context);
   const size = sample(strategy, context);
   const [violations, merits] = [new Float64Array(size), new Float64Array(size)];
-  return { strategy, base, weights, stage: 0, began: 0, violations, merits, proposed: 0, observed: 0 };
+  return {
+    strategy,
+    base,
+    weights,
+    stage: 0,
+    began: 0,
+    violations,
+    merits,
+    proposed: 0,
+    observed: 0,
+  };
 }
 
 /** Writes the next point and gives its number, or −1 while the generation's results are awaited. */

@@ -125,7 +125,9 @@ export function slopeOf({ samples }: Line, weights: Weights): number {
   const feasible = samples.filter(({ score }) => score[0] === 0);
   const slopes = feasible.slice(1).map(({ step, score }, i) => {
     const before = feasible[i];
-    return Math.abs(meritOf(score, weights) - meritOf(before.score, weights)) / (step - before.step);
+    return (
+      Math.abs(meritOf(score, weights) - meritOf(before.score, weights)) / (step - before.step)
+    );
   });
   return Math.max(0, ...slopes);
 }

@@ -39,7 +39,9 @@ export function createMender(context: Context): Mender {
 
 /** The feasible members that are as good in every objective. */
 const matches = (score: Score, herd: Herd) =>
-  herd.members.filter((member) => member.score[0] === 0 && shortfall(score, member.score, herd) === 0);
+  herd.members.filter(
+    (member) => member.score[0] === 0 && shortfall(score, member.score, herd) === 0,
+  );
 
 function nearest(scores: readonly Score[], to: Score, herd: Herd): number {
   const distances = scores.map((score) => separation(score, to, herd));
@@ -59,7 +61,14 @@ export function inspect(
   const better = matches(score, herd);
   if (score[0] === 0 && better.length > 0) {
     const place = mender.remembered++ % STEPS;
-    const from = better[nearest(better.map((member) => member.score), score, herd)];
+    const from =
+      better[
+        nearest(
+          better.map((member) => member.score),
+          score,
+          herd,
+        )
+      ];
     scores[place] = score;
     kernels.copy(row(rows, place), child, box.rowBytes);
     kernels.addScaled(row(rows, place), pointOf(herd, from), -1, dimension);
@@ -87,7 +96,10 @@ export function mended(mender: Mender, score: Score, herd: Herd): void {
   if (!repair) return;
   const { outside, violation, share } = repair;
   const isFeasible = score[0] === 0;
-  if (++repair.tries === MOST_TRIES || (isFeasible ? repair.aimed : score[0] >= violation || matches(score, herd).length > 0)) {
+  if (
+    ++repair.tries === MOST_TRIES ||
+    (isFeasible ? repair.aimed : score[0] >= violation || matches(score, herd).length > 0)
+  ) {
     mender.repair = undefined;
     return;
   }
