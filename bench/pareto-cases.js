@@ -8,7 +8,7 @@ export const GROUPS = {
     re21 re24 re37`),
   added: words(`zdt1-rotated ellipsoids uf1 uf4 wfg8 cre22 osy c2-dtlz2 dtlz2/5m dtlz7/5m dtlz1/10m
     wfg4/10m zdt1-shifted/1000v`),
-  // Never looked at while `auto` was tuned.
+  // Kept out of the tuning of `auto`, but see docs/pareto.md.
   unseen:
     words(`zdt2-rotated zdt3-rotated ellipsoids/3m uf2 uf7 uf8 wfg6 cre23 tnk c3-dtlz4 dtlz1/5m
     wfg9/5m dtlz2/10m uf2/1000v`),

@@ -208,3 +208,43 @@ test.each([
   // Each variable is the mean of two walks in windows a tenth wide.
   expect(Math.abs(Math.sqrt(200 * mean(variances)) - spread)).toBeLessThan(0.005);
 });
+
+test.each([0, 2, 15, 1000])(
+  'crossover of index %i spreads children as the bounded formula does',
+  (index) => {
+    const { kernels, memory, box, read } = setUp(2001, 0, 1);
+    const [parents, , children, second] = [0.1, 0.4, 0, 0].map((value) =>
+      memory.store(Array(2001).fill(value)),
+    );
+    const order = memory.allocate(8);
+    memory.i32[(order >>> 2) + 1] = 1;
+    kernels.breed(children, 2, parents, order, 1, index, 20, box.handle);
+    const others = read(second);
+    const pairs = read(children)
+      .map((value, j) => [value, others[j]])
+      .filter(([a, b]) => a !== 0.1 && b !== 0.4);
+    // The uniform number that gives a child this far from the middle, with `room` beyond its parent.
+    const drawn = (child, room) => {
+      const power = (Math.abs(child - 0.25) / 0.15) ** (index + 1);
+      return (power <= 1 ? power : 2 - 1 / power) / (2 - (1 + room / 0.15) ** -(index + 1));
+    };
+    expect(Math.abs(pairs.length - 1000)).toBeLessThan(90);
+    expect(Math.abs(mean(pairs.map(([a, b]) => Number(a < b))) - 0.5)).toBeLessThan(0.06);
+    expectUniform(pairs.map((pair) => drawn(Math.min(...pair), 0.1)));
+    expectUniform(pairs.map((pair) => drawn(Math.max(...pair), 0.6)));
+  },
+);
+
+test('mutation changes each variable with a chance of one in their number', () => {
+  const { kernels, box, row, read } = setUp(5, 0, 1);
+  const counts = draws(4000, () => {
+    const x = row(0.5);
+    kernels.mutate(x, 20, box.handle);
+    return read(x).filter((value) => value !== 0.5).length;
+  });
+  for (const [count, chance] of [0.328, 0.41, 0.205, 0.051].entries()) {
+    expect(Math.abs(mean(counts.map((found) => Number(found === count))) - chance)).toBeLessThan(
+      0.025,
+    );
+  }
+});

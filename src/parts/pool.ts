@@ -80,7 +80,11 @@ export function byCrowding(
   return ({ rows, size }, keep) => {
     kernels.crowd(merits, rows, size, all.scores.start, objectives);
     const { i32, f64 } = memory;
-    for (let i = 0; i < size; i++) f64[(merits >>> 3) + i32[(rows >>> 2) + i]] *= -1;
+    for (let i = 0; i < size; i++) {
+      const at = (merits >>> 3) + i32[(rows >>> 2) + i];
+      // Finite distances are at most 1, and an infinite one would slow the sort.
+      f64[at] = -Math.min(f64[at], 1.5);
+    }
     if (keep < size) kernels.sortRows(rows, size, merits, 8, 1);
   };
 }

@@ -5,6 +5,7 @@ import { exp, ln } from './elementary';
 import { add, both, clamp, get, mul, set, sub } from './lanes';
 import { below, uniform, word } from './random';
 import { copy } from './rows';
+import { exp2Single, four, log2Single } from './single';
 
 /** More variables than this mutate at once less often than a uniform number can tell. */
 const MOST_MUTATED = 20;
@@ -18,6 +19,32 @@ function wholePower(base: v128, exponent: i32): v128 {
     base = mul(base, base);
   }
   return mul(power, base);
+}
+
+/**
+ * Turns each variable's two ratios, gap/(gap + 2·room) for the room below and above, into the
+ * children's spread factors β. Two variables fill a vector.
+ */
+function drawSpreads(spreads: usize, count: i32, index: i32): void {
+  const end = spreads + (usize(count) << 3);
+  const root = four(1 / f32(index + 1));
+  do {
+    let base = v128.load(spreads);
+    let power = four(1);
+    for (let exponent = index + 1; exponent > 0; exponent >>= 1) {
+      // Smaller powers change nothing, and as subnormal numbers they would be slow.
+      base = f32x4.pmax(base, four(1e-9));
+      if (exponent & 1) power = f32x4.pmax(f32x4.mul(power, base), four(1e-9));
+      base = f32x4.mul(base, base);
+    }
+    const words = i32x4.replace_lane(i32x4.splat(word() >> 8), 2, word() >> 8);
+    const u = f32x4.convert_i32x4_s(v128.shuffle<i32>(words, words, 0, 0, 2, 2));
+    const t = f32x4.mul(f32x4.mul(u, four(1.0 / 16777216.0)), f32x4.sub(four(2), power));
+    const signedRoot = v128.bitselect(root, f32x4.neg(root), f32x4.le(t, four(1)));
+    const folded = f32x4.pmin(t, f32x4.sub(four(2), t));
+    v128.store(spreads, exp2Single(f32x4.mul(signedRoot, log2Single(folded))));
+    spreads += 16;
+  } while (spreads < end);
 }
 
 /** Crosses two rows in place; false if no variable took part. The lanes are the two children. */
@@ -35,57 +62,40 @@ function cross(
   let count = 0;
   for (let start = 0; start < dimension; start += 32) {
     const present = dimension - start < 32 ? (u32(1) << u32(dimension - start)) - 1 : u32.MAX_VALUE;
+    const swaps = word();
     for (let coins = word() & present; coins !== 0; coins &= coins - 1) {
       const j = start + i32(ctz(coins));
-      set<i32>(variables, count, j);
+      const a = both(get<f64>(first, j));
+      const b = both(get<f64>(second, j));
+      const apart = f64x2.abs(sub(a, b));
+      const ends = v128.shuffle<f64>(f64x2.pmin(a, b), f64x2.pmax(a, b), 0, 2);
+      const room = f64x2.abs(sub(ends, f64x2(get<f64>(lower, j), get<f64>(upper, j))));
+      const ratios = f32x4.demote_f64x2_zero(f64x2.div(apart, add(apart, add(room, room))));
+      v128.store(spreads + (usize(count) << 3), ratios);
+      set<i32>(variables, count, (j << 1) | i32((swaps >> u32(j)) & 1));
       // The usual threshold of 1e-14, taken as a share of the range.
-      const apart = abs(get<f64>(first, j) - get<f64>(second, j));
-      count += i32(apart > 1e-14 * (get<f64>(upper, j) - get<f64>(lower, j)));
+      count += i32(
+        f64x2.extract_lane(apart, 0) > 1e-14 * (get<f64>(upper, j) - get<f64>(lower, j)),
+      );
     }
   }
   if (count === 0) return false;
-
-  // Three short passes, whose steps the processor can overlap.
+  drawSpreads(spreads, count, index);
   let k = 0;
   do {
-    const j = get<i32>(variables, k);
-    const a = both(get<f64>(first, j));
-    const b = both(get<f64>(second, j));
-    const apart = f64x2.abs(sub(a, b));
-    const ends = v128.shuffle<f64>(f64x2.pmin(a, b), f64x2.pmax(a, b), 0, 2);
-    const room = f64x2.abs(sub(ends, f64x2(get<f64>(lower, j), get<f64>(upper, j))));
-    const alpha = sub(
-      both(2),
-      wholePower(f64x2.div(apart, add(apart, add(room, room))), index + 1),
-    );
-    const drawn = word();
-    v128.store(spreads + (usize(k) << 4), mul(both(f64(i32(drawn >> 1)) / 2147483648.0), alpha));
-    set<i32>(variables, k, (j << 1) | i32(drawn & 1));
-  } while (++k < count);
-  const root = both(1.0 / (index + 1));
-  k = 0;
-  do {
-    const t = v128.load(spreads + (usize(k) << 4));
-    const signedRoot = v128.bitselect(root, f64x2.neg(root), f64x2.le(t, both(1)));
-    v128.store(spreads + (usize(k) << 4), mul(signedRoot, ln(f64x2.pmin(t, sub(both(2), t)))));
-  } while (++k < count);
-  k = 0;
-  do {
     const j = get<i32>(variables, k) >> 1;
-    const swapped = get<i32>(variables, k) & 1;
+    const swapped = usize(-(get<i32>(variables, k) & 1)) & (second - first);
     const a = both(get<f64>(first, j));
     const b = both(get<f64>(second, j));
-    const reach = mul(
-      mul(exp(v128.load(spreads + (usize(k) << 4))), f64x2.abs(sub(a, b))),
-      f64x2(-1, 1),
-    );
+    const spread = f64x2.promote_low_f32x4(v128.load64_zero(spreads + (usize(k) << 3)));
+    const reach = mul(mul(spread, f64x2.abs(sub(a, b))), f64x2(-1, 1));
     const children = clamp(
       mul(both(0.5), add(add(a, b), reach)),
       both(get<f64>(lower, j)),
       both(get<f64>(upper, j)),
     );
-    set<f64>(select<usize>(second, first, swapped), j, f64x2.extract_lane(children, 0));
-    set<f64>(select<usize>(first, second, swapped), j, f64x2.extract_lane(children, 1));
+    set<f64>(first + swapped, j, f64x2.extract_lane(children, 0));
+    set<f64>(second - swapped, j, f64x2.extract_lane(children, 1));
   } while (++k < count);
   return true;
 }
@@ -148,7 +158,7 @@ export function breed(
   const dimension = dimensionOf(box);
   const bytes = rowBytesOf(box);
   const variables = scratch<i32>(dimension + 1);
-  const spreads = scratch<v128>(dimension);
+  const spreads = scratch<u64>(dimension + 2);
   const unwanted = scratch<u8>(i32(bytes));
   for (let i = 0; i < count; i += 2) {
     const first = children + usize(i) * bytes;

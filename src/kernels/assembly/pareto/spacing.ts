@@ -4,6 +4,23 @@ import { add, both, get, rowBytes, set, square, sub } from '../lanes';
 import { copyOf, rowAt, sortRows } from '../order';
 import { scoreBytes } from './dominance';
 
+/** Sorts `order` if it already rises or falls strictly, as a front of two objectives does in each. */
+function putInOrder(order: usize, count: i32, values: usize, bytes: usize): bool {
+  let before = load<f64>(rowAt(values, bytes, order, 0));
+  const falls = load<f64>(rowAt(values, bytes, order, 1)) < before;
+  for (let i = 1; i < count; i++) {
+    const value = load<f64>(rowAt(values, bytes, order, i));
+    if (value < before !== falls) return false;
+    before = value;
+  }
+  for (let i = 0, j = count - 1; falls && i < j; i++, j--) {
+    const moved = get<i32>(order, i);
+    set<i32>(order, i, get<i32>(order, j));
+    set<i32>(order, j, moved);
+  }
+  return true;
+}
+
 /** Writes, by row, the crowding distance of each row that `front` lists (Deb et al., 2002). */
 export function crowd(out: usize, front: usize, count: i32, scores: usize, objectives: i32): void {
   const bytes = scoreBytes(objectives);
@@ -12,7 +29,7 @@ export function crowd(out: usize, front: usize, count: i32, scores: usize, objec
     const marked = mark();
     const values = scores + (usize(m) << 3);
     const order = copyOf(front, count);
-    sortRows(order, count, values, bytes, 1);
+    if (!putInOrder(order, count, values, bytes)) sortRows(order, count, values, bytes, 1);
     const range =
       load<f64>(rowAt(values, bytes, order, count - 1)) - load<f64>(rowAt(values, bytes, order, 0));
     if (range > 0) {
