@@ -46,7 +46,11 @@ export function play(study, objective, steps = Number.POSITIVE_INFINITY) {
   return points;
 }
 
-export function thalweg(args, env = {}, cwd = undefined) {
+/** Where the command line runs unless a test has a folder of its own. */
+const EMPTY = mkdtempSync(join(tmpdir(), 'thalweg-'));
+process.once('exit', () => rmSync(EMPTY, { recursive: true }));
+
+export function thalweg(args, env = {}, cwd = EMPTY) {
   const options = {
     cwd,
     encoding: 'utf8',
@@ -74,7 +78,7 @@ export function uniforms(seed) {
 
 export async function until(condition) {
   for (const began = Date.now(); !(await condition()); await sleep(10)) {
-    if (Date.now() - began > 60_000) throw new Error(`Still waiting for ${condition}`);
+    if (Date.now() - began > 40_000) throw new Error(`Still waiting for ${condition}`);
   }
 }
 

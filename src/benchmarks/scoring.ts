@@ -45,7 +45,11 @@ export function scoreFront(
 }
 
 /** A named method is scored on its own population or archive, as papers do; any other on its front. */
+export function reportedValues(run: Run): number[][] {
+  return run.ownValues() ?? run.frontValues();
+}
+
 export function scoreRun(run: Run, problem: Problem): Metrics {
   if (!('front' in problem)) return { value: run.value ?? Number.POSITIVE_INFINITY };
-  return scoreFront(run.ownValues() ?? run.frontValues(), problem.front);
+  return scoreFront(reportedValues(run), problem.front);
 }

@@ -63,7 +63,11 @@ function asMarkdown({ caption, titles, rows }: Table): string {
 
 function asCsv({ titles, rows }: Table): string {
   const show = (cell: Cell) => {
-    const text = typeof cell === 'object' ? cell.text : String(cell ?? '');
+    const plain = typeof cell === 'object' ? cell.text : String(cell ?? '');
+    // A name that begins like a formula stays text in a spreadsheet.
+    const text = /^([=@]|[-+](?![\d.]+(e[-+]?\d+)?( |$)|Infinity))/.test(plain)
+      ? `'${plain}`
+      : plain;
     return /[",\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   };
   return [titles, ...rows].map((row) => row.map(show).join(',')).join('\n');

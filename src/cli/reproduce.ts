@@ -10,11 +10,10 @@ import {
   reproduce,
 } from '../node/benchmarks.js';
 import { toJson } from '../node/json.js';
-import { interruptibly } from './exit.js';
-import { ProgressBar } from './progress.js';
+import { type RunnerFlags, withRunner } from './runner.js';
 import { duration, note, print, printJson } from './text.js';
 
-interface Options extends Partial<Protocol> {
+interface Options extends Partial<Protocol>, RunnerFlags {
   quick?: boolean;
   data?: string;
   out?: string;
@@ -39,24 +38,25 @@ async function save(reproduction: Reproduction, folder: string): Promise<void> {
 }
 
 export async function reproducePaper(paper: PaperName, options: Options): Promise<void> {
-  const { data: dataDir, out, format, json, ...protocol } = options;
+  const { data: dataDir, out, format, json, threads, store, queue, name, ...protocol } = options;
   if (out !== undefined) {
     await mkdir(out, { recursive: true }).catch((error) => {
       throw invalid('--out', out, `that folder cannot be made (${describe(error)}).`);
     });
   }
-  const bar = new ProgressBar();
-  const reproduction = await interruptibly((signal) =>
-    reproduce(paper, {
-      ...{ ...protocol, dataDir, signal },
-      onStart({ runs, seconds }) {
-        const hint = seconds > 600 ? ' For about a minute, use --quick.' : '';
-        note(`${count(runs, 'run')}: roughly ${duration(seconds)} on one core.${hint}`);
-      },
-      onProgress: ({ problem, algorithm, run, done, total }) =>
-        bar.update(done / total, `${problem} ${algorithm} run ${run}`),
-    }),
-  ).finally(() => bar.close());
+  const reproduction = await withRunner(
+    { threads, store, queue, name },
+    ({ runner, signal, bar }) =>
+      reproduce(paper, {
+        ...{ ...protocol, dataDir, runner, signal },
+        onStart({ runs, seconds }) {
+          const hint = seconds > 600 ? ' For about a minute, use --quick.' : '';
+          note(`${count(runs, 'run')}: roughly ${duration(seconds)} on one core.${hint}`);
+        },
+        onProgress: ({ problem, algorithm, run, done, total }) =>
+          bar.update(done / total, `${problem} ${algorithm} run ${run}`),
+      }),
+  );
 
   if (json) printJson(reproduction);
   else print(page(reproduction, format));

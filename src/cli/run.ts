@@ -1,18 +1,23 @@
 import { Console } from 'node:console';
 import { relative } from 'node:path';
 import { describe, grouped } from '../core/errors.js';
+import { queue } from '../node/queue/queue.js';
+import { redacted } from '../node/secrets.js';
+import { folderOf } from '../node/store/study-file.js';
 import { loadStudy } from '../node/study/load.js';
 import { type RunOptions, runStudy } from '../node/study/run.js';
+import type { Evaluator } from '../run/evaluator.js';
 import { objectiveNames } from '../run/goals.js';
 import { RunError } from '../run/minimize.js';
 import type { AnyResult } from '../run/types.js';
 import type { AnyProgress } from '../run/watch.js';
 import { accountText, answerText } from './answer.js';
+import { type QueueFlags, queueOptions } from './arguments.js';
 import { EXIT, interruptibly } from './exit.js';
 import { ProgressBar } from './progress.js';
 import { brief, note, print, printJson, quoted } from './text.js';
 
-interface Options extends Pick<RunOptions, 'keepResults' | 'fresh' | 'retryFailed'> {
+interface Options extends Pick<RunOptions, 'keepResults' | 'fresh' | 'retryFailed'>, QueueFlags {
   budget?: number;
   parallel?: number;
   timeLimit?: string;
@@ -22,12 +27,12 @@ interface Options extends Pick<RunOptions, 'keepResults' | 'fresh' | 'retryFaile
 /** The same call, without the flags that must not be repeated. */
 function resumeCommand(): string {
   const args = process.argv.slice(2).filter((arg) => !['--fresh', '--retry-failed'].includes(arg));
-  return ['thalweg', ...args.map((arg) => quoted(arg.replace(/\/\/[^/]*@/, '//…@')))].join(' ');
+  return ['thalweg', ...args.map((arg) => quoted(redacted(arg)))].join(' ');
 }
 
 export async function run(
   path: string,
-  { budget, parallel, timeLimit, json, ...file }: Options,
+  { budget, parallel, timeLimit, json, queue: url, name, ...file }: Options,
 ): Promise<void> {
   const study = await loadStudy(path, { budget, parallel, timeLimit });
   const { goals } = study.definition;
@@ -41,16 +46,19 @@ export async function run(
   }
   const onNotice = (notice: string) => bar.interject(() => note(notice));
 
+  const through = (own: Evaluator) =>
+    queue(own, { ...queueOptions({ queue: url, name }, path), onNotice });
+
   let result: AnyResult;
   try {
     result = await interruptibly((signal) =>
-      runStudy(study, { ...file, signal, onProgress, onNotice }),
+      runStudy(study, { ...file, signal, onProgress, onNotice, ...(url && { through }) }),
     ).finally(() => bar.close());
   } catch (error) {
     if (error instanceof RunError && json) printJson(error.result);
     if (error instanceof RunError && error.result.failures > 0) {
       const folders = study.keys.command
-        ? ` Each trial's files are under ${relative('.', study.store.replace(/\.[^./\\]*$/, ''))}.runs.`
+        ? ` Each trial's files are under ${relative('.', folderOf(study.store))}.`
         : '';
       error.message += `\nOnce that is mended, run again with --retry-failed.${folders}`;
     }

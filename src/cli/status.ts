@@ -1,4 +1,6 @@
 import { count } from '../core/errors.js';
+import { readRoster } from '../node/queue/roster.js';
+import { folderOf } from '../node/store/study-file.js';
 import { viewStudy } from '../node/study/viewing.js';
 import { accountText, answerText } from './answer.js';
 import { note, print, printJson } from './text.js';
@@ -10,7 +12,9 @@ export function status(path: string, { json }: { json?: boolean }): Promise<void
     const result = study.result((row) => row.status === 'pending' && open.push(row.id));
     if (changes.length > 0)
       note(`${path} has changed, and the study is shown as it was. ${changes.join(' ')}`);
-    if (json) return printJson({ ...result, budget: definition.budget, holder, pendingIds: open });
+    const workers = holder ? readRoster(folderOf(study.path)) : undefined;
+    if (json)
+      return printJson({ ...result, budget: definition.budget, holder, workers, pendingIds: open });
     const lines = [
       answerText(result, definition.goals),
       '',
@@ -18,6 +22,12 @@ export function status(path: string, { json }: { json?: boolean }): Promise<void
     ];
     if (holder)
       lines.push(`Running as process ${holder.pid} on ${holder.host}, since ${holder.since}.`);
+    if (workers)
+      lines.push(
+        `${count(workers.length, 'worker')} on the queue${workers.length > 0 ? ':' : '.'}`,
+      );
+    for (const { name, busy, slots } of workers ?? [])
+      lines.push(`  ${name}: ${busy} of ${count(slots, 'slot')} busy`);
     if (open.length > 0) {
       const ids =
         open

@@ -1,6 +1,6 @@
 // Declares the commands for studies.
 import type { Command } from 'commander';
-import { amount } from './arguments.js';
+import { amount, withQueueFlags } from './arguments.js';
 
 export function declareStudyCommands(program: Command): void {
   const reading = (name: string, description: string, study = '[study]') =>
@@ -21,7 +21,7 @@ export function declareStudyCommands(program: Command): void {
     .option('-k, --kind <kind>', 'command, module, python, template or lab', 'command')
     .action(async (folder, options) => (await import('./init.js')).init(folder, options));
 
-  writing('run', 'run a study, or go on where it stopped')
+  withQueueFlags(writing('run', 'run a study, or go on where it stopped'))
     .option('-b, --budget <n>', "the total of evaluations, in place of the study's", amount)
     .option('-p, --parallel <n>', "evaluations at once, in place of the study's", amount)
     .option('--time-limit <time>', 'start no evaluation after this long, such as 8h')
@@ -62,4 +62,21 @@ export function declareStudyCommands(program: Command): void {
     .option('-o, --out <file>', 'write here instead of to stdout')
     .option('--json', 'the same as --format json')
     .action(async (study, options) => (await import('./export.js')).exportStudy(study, options));
+
+  withQueueFlags(reading('worker', 'evaluate for a run on another machine'))
+    .option(
+      '-p, --parallel <n>',
+      'evaluations at once on this machine (default: 1, or for --bench each core)',
+      amount,
+    )
+    .option('--bench', 'work for bench or reproduce, not for a study')
+    .option('--module <file>', "with --bench, this machine's copy of your problems and algorithms")
+    .option('--data <folder>', "with --bench, the official CEC'2013 files")
+    .option('--idle <time>', 'leave after this long without a run to work for', '10m')
+    .option(
+      '--lock <time>',
+      'how long this worker may be silent before its work goes to another',
+      '30s',
+    )
+    .action(async (study, options) => (await import('./worker.js')).worker(study, options));
 }

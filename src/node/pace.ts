@@ -16,6 +16,10 @@ export class Pace {
     this.measured = true;
   }
 
+  get isQuick(): boolean {
+    return this.cost < BATCH_MS;
+  }
+
   /** The size of equal batches that `slots` can share `ready` trials in. */
   share(ready: number, slots: number): number {
     const most = Math.max(

@@ -13,6 +13,8 @@ export interface Setting {
   readonly goals: Goals;
   readonly budget: number;
   readonly parallel: number;
+  /** Whether the user set `parallel`, which is then a limit. */
+  readonly limited: boolean;
   /** The store's folder, if the study has one. */
   readonly folder: string | undefined;
   /** Aborted when evaluations in flight are to be given up. */
@@ -33,7 +35,8 @@ export interface Session {
   evaluate(trials: readonly Trial[], slot: number): Promise<readonly (Report | undefined)[]>;
   /** A result is in the store. `best` gives the ids of the best trial or of the front. */
   recorded?(id: number, failed: boolean, best: () => readonly number[]): void;
-  close?(best: () => readonly number[]): Promise<void>;
+  /** `finished` says that the study has nothing more to evaluate. */
+  close?(best: () => readonly number[], finished: boolean): Promise<void>;
 }
 
 /** An objective made by `command`, `workers` or `queue` of `thalweg/node`. */

@@ -100,6 +100,8 @@ export function openRun(
   return store.open({ definition, hooks, sources, seeded: options.seed !== undefined });
 }
 
+const FINAL: readonly unknown[] = ['budget', 'target', 'exhausted'];
+
 async function evaluateAll(run: Run, objective: AnyObjective, options: AnyOptions): Promise<void> {
   const { signal, store } = options;
   const { space, context, ledger } = run;
@@ -122,13 +124,17 @@ async function evaluateAll(run: Run, objective: AnyObjective, options: AnyOption
       budget: ledger.budget,
       folder: store?.folder,
     },
+    limited: options.parallel !== undefined,
     signal: AbortSignal.any([ending.signal, signal ?? []].flat()),
   });
   try {
     await dispatch(run, session, watch);
   } finally {
     ending.abort();
-    await session.close?.(() => bestIds(run));
+    await session.close?.(
+      () => bestIds(run),
+      run.open.length === 0 && FINAL.includes(run.stopReason),
+    );
   }
 }
 
@@ -158,7 +164,8 @@ export async function search(
     run.close();
   } catch (cause) {
     run.close(false);
-    if (cause instanceof ThalwegError && cause.option === 'module') throw cause;
+    if (cause instanceof ThalwegError && (cause.option === 'module' || cause.code === 'queue'))
+      throw cause;
     const message = 'The run was cut short by an error outside the objective.';
     throw new RunError(message, cause, run.result());
   }

@@ -29,6 +29,7 @@ export interface ReproductionOptions extends Partial<Protocol> {
   onProgress?: ExperimentOptions['onProgress'];
   /** Passed to each `runExperiment`. */
   signal?: AbortSignal;
+  runner?: ExperimentOptions['runner'];
 }
 
 export interface Reproduction {
@@ -168,8 +169,9 @@ export async function reproduceWith(
     'onStart',
     'onProgress',
     'signal',
+    'runner',
   ]);
-  const { dataDir, signal, onProgress } = options;
+  const { dataDir, signal, runner, onProgress } = options;
   const paper = PAPERS[name];
   const protocol = protocolOf(name, paper, options);
   const { runs } = protocol;
@@ -193,6 +195,7 @@ export async function reproduceWith(
         budget,
         runs,
         checkpoints,
+        runner,
         signal,
       },
       onProgress(progress) {

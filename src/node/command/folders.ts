@@ -1,9 +1,8 @@
-import { constants, cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { constants, cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { rm, rmdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Setting } from '../../run/evaluator.js';
-import { errorCode, withFiles } from '../files.js';
 import type { CommandPlan } from './plan.js';
 
 /** Up to this budget, every folder stays by default. */
@@ -29,7 +28,6 @@ export class Folders {
     const { folder, budget } = setting;
     this.root = folder ?? mkdtempSync(join(tmpdir(), 'thalweg-'));
     this.keep = folder ? (plan.keep ?? (budget <= EXPENSIVE ? 'all' : 'best')) : 'none';
-    withFiles(`make ${this.root}`, () => mkdirSync(this.root, { recursive: true }));
   }
 
   pathOf(name: number | string): string {
@@ -39,10 +37,7 @@ export class Folders {
   /** An empty folder but for the study's `files`, so that nothing old is ever read. */
   prepare(name: number | string): string {
     const folder = this.pathOf(name);
-    try {
-      mkdirSync(folder);
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw error;
+    if (mkdirSync(folder, { recursive: true }) === undefined) {
       rmSync(folder, { recursive: true, maxRetries: 5 });
       mkdirSync(folder);
     }
@@ -67,9 +62,10 @@ export class Folders {
   async close(best: () => readonly number[]): Promise<void> {
     this.sweep(best);
     await this.removing;
-    if (!this.setting.folder || readdirSync(this.root).length === 0) {
-      rmSync(this.root, { recursive: true, force: true });
-    }
+    // A study's folder goes only if it is empty.
+    await (this.setting.folder ? rmdir(this.root) : rm(this.root, { recursive: true })).catch(
+      () => {},
+    );
   }
 
   private sweep(best: () => readonly number[]): void {

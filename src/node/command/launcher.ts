@@ -2,8 +2,8 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { ThalwegError } from '../../core/errors.js';
+import { childEnvironment } from '../secrets.js';
 import { after } from '../timers.js';
-import { childEnvironment } from './processes.js';
 import type { Ending, Job, Request } from './supervisor.js';
 
 /** The run's side of the supervisor. */

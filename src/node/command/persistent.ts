@@ -6,6 +6,7 @@ import type { Report, Setting } from '../../run/evaluator.js';
 import { requiredMetrics } from '../../run/goals.js';
 import { withFiles } from '../files.js';
 import { toJson } from '../json.js';
+import { childEnvironment } from '../secrets.js';
 import { after } from '../timers.js';
 import { type Exit, wasInterrupted, whyEnded } from './endings.js';
 import type { Folders } from './folders.js';
@@ -13,7 +14,7 @@ import type { Launcher } from './launcher.js';
 import type { Attempt } from './once.js';
 import { answerIn, lastLines } from './outputs.js';
 import type { CommandPlan } from './plan.js';
-import { childEnvironment, killGroup, killTree, POLITE_MS } from './processes.js';
+import { killGroup, killTree, POLITE_MS } from './processes.js';
 
 type Reply = { readonly returned: unknown } | Exit;
 

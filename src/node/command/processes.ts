@@ -4,14 +4,6 @@ import pidtree from 'pidtree';
 /** A process has this long between the polite signal and the one that it cannot ignore. */
 export const POLITE_MS = 1000;
 
-/** The environment for users' code: ours, without the queue's address, which may hold a password. */
-export function childEnvironment(): NodeJS.ProcessEnv {
-  const secret = process.env.THALWEG_QUEUE;
-  const safe = ([name, value]: [string, string | undefined]) =>
-    name !== 'THALWEG_QUEUE' && !(secret && value?.includes(secret));
-  return { PYTHONUNBUFFERED: '1', ...Object.fromEntries(Object.entries(process.env).filter(safe)) };
-}
-
 function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);

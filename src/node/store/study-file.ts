@@ -42,6 +42,12 @@ export interface Opened {
   readonly database: Database;
 }
 
+/** Where a study file's trials run. */
+export function folderOf(path: string): string {
+  const { dir, name } = parse(path);
+  return format({ dir, base: `${name}.runs` });
+}
+
 function some(rows: Iterable<Row>, wanted: (row: Row) => boolean): boolean {
   for (const row of rows) if (wanted(row)) return true;
   return false;
@@ -57,7 +63,7 @@ export class StudyFile implements Store {
     private readonly options: StudyFileOptions,
   ) {
     this.path = resolve(path);
-    this.folder = this.beside('.runs');
+    this.folder = folderOf(this.path);
     this.notice = options.onNotice ?? console.warn;
   }
 

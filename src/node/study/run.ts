@@ -3,7 +3,9 @@ import type { Evaluator } from '../../run/evaluator.js';
 import { type AnyObjective, search } from '../../run/minimize.js';
 import type { AnyResult } from '../../run/types.js';
 import type { AnyControls } from '../../run/watch.js';
-import type { StudyFileOptions } from '../store/study-file.js';
+import type { ServeOptions } from '../queue/serve.js';
+import { workOn } from '../queue/work.js';
+import { folderOf, type StudyFileOptions } from '../store/study-file.js';
 import { loadObjective } from '../threads/module.js';
 import type { StudyText } from './load.js';
 import { evaluatorOf, modulePath, storeOf } from './objective.js';
@@ -45,6 +47,15 @@ export async function runStudy(
       onProgress,
       batch: keys.batch,
     });
+  } catch (error) {
+    throw study.locate(error);
+  }
+}
+
+/** Evaluates a study's points for its run on a queue. Gives how many it evaluated. */
+export async function workOnStudy(study: StudyText, options: ServeOptions): Promise<number> {
+  try {
+    return await workOn(requireEvaluator(study), study.definition, folderOf(study.store), options);
   } catch (error) {
     throw study.locate(error);
   }

@@ -100,7 +100,8 @@ export function choiceCodec({ values }: ChoiceVariable): Codec {
       const hint = typeof value === 'string' ? didYouMean(value, values.map(String)) : '';
       return { path: '', value, problem: `that variable is one of ${known.join(', ')}.${hint}` };
     },
-    check: () => undefined,
+    check: (x, at) =>
+      x[at] in values ? undefined : { path: '', value: x[at], problem: 'there is no such choice.' },
     cells: () => [{ path: '', lower: 0, upper: last, choices: values }],
   };
 }
