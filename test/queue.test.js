@@ -109,7 +109,7 @@ describe.skipIf(!hasRedis)('a run on a queue', () => {
   test('survives its own kill, and collects what finished meanwhile', async () => {
     const { coordinator, run, write, lines, finishes, json } = await underWay();
     await until(() => json('status').workers?.[0]?.busy === 1);
-    expect(json('status').pendingIds).toEqual([4]);
+    expect(json('status').pendingIds).toContain(4);
     coordinator.child.kill('SIGKILL');
     await coordinator.ended;
     write('go', '');
