@@ -59,10 +59,15 @@ export function awkwardProblems(size) {
       '1% noise': { error: bowl, objective: () => noisy(seededNormal()) },
       'six digits': { error: bowl, objective: () => (x) => Number((1 + bowl(x)).toPrecision(6)) },
       'active bounds': exact(pressed),
-      'fourth root': { error: bowl, objective: () => (x) => Math.sqrt(Math.sqrt(bowl(x))) },
+      'fourth root': {
+        error: bowl,
+        target: (floor) => floor ** 0.25,
+        objective: () => (x) => Math.sqrt(Math.sqrt(bowl(x))),
+      },
     };
     return Object.entries(kinds).map(([kind, problem]) => ({
       name: linked ? `${kind}, linked` : kind,
+      target: (floor) => floor,
       ...problem,
     }));
   });

@@ -12,7 +12,7 @@ const { values } = parseArgs({ options: { pygmo: text, algorithms: text, variabl
 const algorithms =
   values.algorithms?.split(',') ??
   listAlgorithms()
-    .filter(({ expensive }) => !expensive)
+    .filter(({ expensive, objectives }) => !expensive && objectives[0] === 1)
     .map(({ name }) => name);
 const sizes = (values.variables ?? '10,1000,10000,100000').split(',').map(Number);
 

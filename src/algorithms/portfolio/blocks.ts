@@ -1,6 +1,7 @@
 // The portfolio's blocks of variables, and the arms that it can pull on each.
 import type { Context } from '../../core/context.js';
 import type { Axes } from '../../parts/tasks/axes.js';
+import type { Banded } from '../../parts/tasks/banded.js';
 import { LARGE } from '../../parts/tasks/cover.js';
 import type { Desk } from '../../parts/tasks/desk.js';
 import type { Evolution } from '../../parts/tasks/evolution.js';
@@ -10,7 +11,7 @@ import type { Scan } from '../../parts/tasks/scan.js';
 import type { Sweep } from '../../parts/tasks/sweep.js';
 
 /** Local arms improve on the best point. The others look for a better valley. */
-export const LOCAL = ['sweep', 'newton', 'smoothed', 'axisSweep', 'refine'] as const;
+export const LOCAL = ['sweep', 'newton', 'smoothed', 'banded', 'axisSweep', 'refine'] as const;
 export type Role =
   (typeof LOCAL)[number] | 'terrain' | 'scan' | 'axes' | 'axisScan' | 'restart' | 'roam';
 
@@ -26,7 +27,7 @@ export interface Arm {
   readonly role: Role;
   readonly block: Block;
   /** Made at the first pull. */
-  job: Axes | Evolution | QuasiNewton | Scan | Sweep | undefined;
+  job: Axes | Banded | Evolution | QuasiNewton | Scan | Sweep | undefined;
   /** The gain to expect from an evaluation, and the most that was measured. */
   rate: number;
   peak: number;

@@ -11,7 +11,7 @@ const MOST_ROUNDS = 150;
 /** A scan's lines roughly add up, or exactly, when they deliver this share of their gains together. */
 const FAITHFUL = 0.6;
 const ASKEW = 0.02;
-const EXACT = 0.9999;
+const EXACT = 0.998;
 /** An exact scan cuts a block's stake by this factor, and a second scan expects this many times less. */
 const CERTAINTY = 1e6;
 const AGAIN = 100;
@@ -27,6 +27,8 @@ const CATCH_UP = 20;
 /** Its gains last where others' end on a ridge, so it claims these shares: when ahead, and behind. */
 const LEADING = 0.8;
 const PURSUING = 0.4;
+/** Newton's method on a chain has such a claim for this many evaluations a variable. */
+const NEWTON_TRIAL = 50;
 /** A sweep is expected to find this many times less than its steps may have hidden. */
 const HIDDEN_DISCOUNT = 100;
 
@@ -79,6 +81,10 @@ function reviewLocal(arm: Arm, before: number, cost: number, desk: Desk): void {
   } else if (job?.kind === 'sweep') {
     arm.asleep = arm.misses >= 8;
     arm.rate = Math.max(arm.rate, Math.min(before / 2, job.hidden / HIDDEN_DISCOUNT / cost));
+  } else {
+    // Newton's first steps on a chain may gain little, yet lead where no other arm can.
+    arm.claim = arm.spent < NEWTON_TRIAL * reals.length ? LEADING : 0;
+    arm.asleep = arm.misses >= 2;
   }
   if (arm.asleep) arm.rate = 0;
   const hasSlowed =
@@ -105,6 +111,8 @@ function reviewTerrain(block: Block, job: Scan, noise: number): void {
   if (kind !== 'everything') addArm(block, 'scan', block.stake / (100 * size));
   if (kind === 'separable') return;
   addArm(block, 'restart', 0);
+  if (kind === 'group' && block.stake > 0 && reals.length > LARGE && !arms.smoothed)
+    addArm(block, 'smoothed', AT_ONCE);
   if (reals.length > 0 && size <= 100) addArm(block, 'roam', 0);
   if (kind === 'group' && reals.length > 1 && reals.length <= LARGE && block.stake > 0) {
     const rate = block.stake / (size * (size + 100));
@@ -133,12 +141,12 @@ function reviewScan(arm: Arm, job: Scan, gained: boolean, before: number): void 
       : 0;
   Object.assign(arm, { rate, job: undefined, peak: 0, misses: 0 });
   arm.asleep = role === 'axisScan' || (!isFruitful && block.kind !== 'separable');
-  if (role === 'axisScan' && block.arms.axes && job.fidelity > FAITHFUL) {
+  if (role === 'axisScan' && block.arms.axes && (block.stake || job.fidelity > FAITHFUL)) {
     block.arms.axes.asleep = false;
     block.arms.axes.rate = isExact ? 0 : rate;
   }
   // Where the lines add up exactly, each one's lowest valley is the block's.
-  if (isExact && block.stake) block.stake /= CERTAINTY;
+  if (isExact && job.rounds >= MOST_ROUNDS && block.stake) block.stake /= CERTAINTY;
 }
 
 export function review(arm: Arm, gain: number, cost: number, desk: Desk): void {

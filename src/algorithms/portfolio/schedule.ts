@@ -22,7 +22,7 @@ export const createAccounts = (): Accounts => ({ searchingDue: 0, waitingDue: 0,
 
 /** Shares of the evaluations: for local arms that have waited, and for other valleys. */
 const WAITING_SHARE = 0.05;
-const KEEN_SHARE = 0.3;
+const KEEN_SHARE = 0.25;
 const LATE_SHARE = 0.5;
 const ROAM = 0.3;
 

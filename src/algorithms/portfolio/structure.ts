@@ -1,6 +1,7 @@
 // When the portfolio surveys its variables, and how the findings become its blocks.
 import type { Details } from '../../core/algorithm.js';
 import type { Context } from '../../core/context.js';
+import { createBanded } from '../../parts/tasks/banded.js';
 import { type Desk, noiseAt } from '../../parts/tasks/desk.js';
 import {
   createSurvey,
@@ -9,7 +10,7 @@ import {
   isFaint,
   type Survey,
 } from '../../parts/tasks/survey.js';
-import { type Block, createBlock, findNeighbours } from './blocks.js';
+import { AT_ONCE, addArm, type Block, createBlock, findNeighbours } from './blocks.js';
 
 /** A survey needs this many evaluations a variable in the budget; the second if it only informs. */
 const LEAST_BUDGET = 30;
@@ -17,8 +18,12 @@ const AMPLE_BUDGET = 200;
 /** Past this many variables, BFGS on all of them goes first, while each slice shrinks the gain this much. */
 const MANY = 100;
 const BRISK = 0.25;
+/** A smoothing search that is doing well goes first too, for up to this many evaluations a variable. */
+const PATIENCE = 100;
 /** Faint variables are surveyed again when the noise has fallen by this factor. */
 const QUIETER = 300;
+/** A long group whose links reach no further than this is a chain. */
+const WIDEST_BAND = 6;
 
 export interface Structure {
   /** All the variables. It is one of `blocks`. */
@@ -44,8 +49,10 @@ export function needsFirstSurvey(
   if (noise !== undefined || desk.lagrangian) return false;
   if (budget < dimension * (desk.noise.random ? AMPLE_BUDGET : LEAST_BUDGET)) return false;
   const { newton, smoothed } = whole.arms;
-  if (dimension <= MANY || !newton || desk.noise.random || desk.spent > budget / 2) return true;
-  if (smoothed && !smoothed.asleep) return false;
+  // Much of a survey is one small batch after another, which wastes parallel slots.
+  const isCheap = dimension <= MANY && desk.width === 1;
+  if (isCheap || !newton || desk.noise.random || desk.spent > budget / 2) return true;
+  if (smoothed?.claim && desk.spent < PATIENCE * dimension) return false;
   const isOutdone = newton.spent > 0 && desk.spent > 3 * newton.spent;
   return isOutdone || newton.misses > 0 || newton.slowing > BRISK;
 }
@@ -94,10 +101,14 @@ export function takeSurvey(
       other.variables.every((j, i) => j === variables[i]);
     const block = old.find(isSame) ?? createBlock(kind, variables, desk, context);
     blocks.push(Object.assign(block, { kind, faint }));
+    return block;
   };
-  for (const { variables, pieces, traced } of survey.groups) {
+  for (const { variables, pieces, traced, band } of survey.groups) {
+    const block = add('group', variables, !traced);
     for (const piece of pieces) add('piece', piece, false);
-    add('group', variables, !traced);
+    if (traced && band <= WIDEST_BAND && block.reals.length > MANY) {
+      addArm(block, 'banded', AT_ONCE).job = createBanded(block.reals, band, context);
+    }
   }
   for (const faint of [false, true]) {
     const variables = survey.separable.filter((j) => isFaint(survey, j) === faint);

@@ -15,6 +15,8 @@ export interface Group {
   readonly pieces: readonly Int32Array[];
   /** False if it is only what was left over, and may be several groups. */
   readonly traced: boolean;
+  /** The furthest apart in the list that two linked variables were seen to be. */
+  readonly band: number;
 }
 
 export interface Cover {
@@ -23,6 +25,8 @@ export interface Cover {
   /** Each variable's link towards the root of its group, or −1 while it is in no set. */
   readonly links: Int32Array;
   readonly sets: number[][];
+  /** By variable, how far it was from the layer that it was found from. */
+  readonly reaches: Int32Array;
   /** Where sets begin, last first. Variables just outside a piece join, so that the next overlap it. */
   readonly seeds: number[];
   /** The set being grown, and how many layers it has. */
@@ -42,6 +46,7 @@ export function createCover(
   const cover = {
     pool,
     links,
+    reaches: new Int32Array(dimension),
     sets: [],
     seeds: seeds.toReversed(),
     members: [],
@@ -100,7 +105,12 @@ function sow(cover: Cover): PartnerSearch | undefined {
   return seed === undefined ? undefined : searchFrom(cover, [seed]);
 }
 
-function grow(cover: Cover, { found, peek }: PartnerSearch): PartnerSearch | undefined {
+function grow(cover: Cover, { set, found, peek }: PartnerSearch): PartnerSearch | undefined {
+  for (const j of peek ? [] : found) {
+    // A wide layer is no chain's, and need not be looked through.
+    const reach = set.length > PIECE ? set.length : Math.min(...set.map((i) => Math.abs(i - j)));
+    cover.reaches[j] = Math.max(cover.reaches[j], reach);
+  }
   if (found.length > 0 && !isFull(cover)) {
     cover.members = [...cover.members, ...found];
     cover.layers++;
@@ -144,6 +154,7 @@ export function groupsOf(cover: Cover): Group[] {
     return {
       variables,
       traced: !parts.includes(rest),
+      band: variables.reduce((most, j) => Math.max(most, cover.reaches[j]), 0),
       pieces: parts.filter(isWorthIt).map((part) => Int32Array.from(part).sort()),
     };
   });

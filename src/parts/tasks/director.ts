@@ -2,6 +2,7 @@ import type { Algorithm, Description, Details, Proposal } from '../../core/algor
 import type { Context } from '../../core/context.js';
 import { createSlots, freeSlot, type Slots, takeSlot } from '../slots.js';
 import { type Axes, axes } from './axes.js';
+import { type Banded, banded } from './banded.js';
 import { type Desk, excessOf, offer, scoreOf, type Task } from './desk.js';
 import { type Evolution, evolution } from './evolution.js';
 import { type Gauge, gauge } from './gauge.js';
@@ -11,10 +12,11 @@ import { type Scan, scan } from './scan.js';
 import { type Survey, survey } from './survey.js';
 import { type Sweep, sweep } from './sweep.js';
 
-export type Job = Axes | Evolution | Gauge | Opening | QuasiNewton | Scan | Survey | Sweep;
+export type Job = Axes | Banded | Evolution | Gauge | Opening | QuasiNewton | Scan | Survey | Sweep;
 
 const TASKS: Record<Job['kind'], Task<Job>> = {
   axes,
+  banded,
   evolution,
   gauge,
   opening,

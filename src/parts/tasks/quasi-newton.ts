@@ -78,7 +78,7 @@ export interface QuasiNewton {
   failures: number;
   /** Whether it last failed although the gradient promised more, as it does at a kink. */
   snagged: boolean;
-  /** Whether a third of the variables showed no curvature at the last fresh start. */
+  /** Whether a quarter of the variables were on straight slopes at the last fresh start. */
   faceted: boolean;
   /** The evaluations at which the slice ends, and the value at which it began. */
   sliceEnd: number;
@@ -171,7 +171,8 @@ function beginLine(state: QuasiNewton, desk: Desk, context: Context): void {
   const x = gather(desk.base, variables, context);
   if (state.fresh) {
     const faintest = (20 * noise) / (state.span * state.span);
-    state.faceted = 3 * differences.curvatures.filter((c) => c < faintest).length > x.length;
+    const isStraight = (c: number, i: number) => c < faintest && Math.abs(gradient[i]) > 1e4 * c;
+    state.faceted = 4 * differences.curvatures.filter(isStraight).length > x.length;
     // On a straight slope there is no curvature to say how far to go.
     const reach = state.settings.smooths ? SMOOTHING_REACH * state.span : REACH;
     resetTo(
@@ -231,7 +232,7 @@ function endLine(state: QuasiNewton, desk: Desk, context: Context): void {
     return;
   }
   state.last = undefined;
-  state.snagged = -line.slope > 1e4 * line.noise;
+  state.snagged = differences.central && -line.slope > 1e4 * line.noise;
   state.fresh = ++state.failures % 2 === 0;
 }
 
@@ -243,7 +244,8 @@ function isOver(state: QuasiNewton, desk: Desk): boolean {
 }
 
 function beginSlice(state: QuasiNewton, desk: Desk, context: Context): number {
-  state.sliceEnd = desk.spent + (state.roams ? 200 * state.model.size : state.settings.slice);
+  const { size } = state.model;
+  state.sliceEnd = desk.spent + (state.roams ? (200 + 10 * size) * size : state.settings.slice);
   state.sliceValue = desk.value;
   if (desk.noise.random) state.noise = undefined;
   if (isStuck(state)) state.failures = MOST_FAILURES - 1;

@@ -160,7 +160,9 @@ function measureNoise(state: Survey, desk: Desk, context: Context): number {
   const size = gauge.next(state.gauge, desk, context);
   if (size > 0) return size;
   swap();
-  state.noise = Math.max(state.gauge.noise.level, noiseAt(desk.noise, desk.value));
+  // So few draws can make random noise look a third of what it is.
+  const { level, random } = state.gauge.noise;
+  state.noise = Math.max(level * (random ? 3 : 1), noiseAt(desk.noise, desk.value));
   state.phase = 'screen';
   return variables.length;
 }
@@ -174,7 +176,7 @@ function audit(state: Survey, desk: Desk, context: Context): number {
   if (check) {
     continueSearch(check, desk, DOUBT * tolerance(state.noise, Math.abs(state.whole)));
     if (check.found.length > 0) {
-      state.groups = [{ variables, pieces: [], traced: true }];
+      state.groups = [{ variables, pieces: [], traced: true, band: variables.length }];
       state.separable = new Int32Array(0);
       return 0;
     }
