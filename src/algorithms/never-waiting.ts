@@ -1,13 +1,7 @@
 import type { Algorithm, Proposal } from '../core/algorithm.js';
 import type { Context, Handle } from '../core/context.js';
-import {
-  compareOutcomes,
-  copyOutcome,
-  failedOutcome,
-  type Outcome,
-  RULED_OUT,
-} from '../core/outcome.js';
-import { createRows, row, violationOf } from '../parts/population.js';
+import { compareOutcomes, copyOutcome, failedOutcome, type Outcome } from '../core/outcome.js';
+import { createRows } from '../parts/population.js';
 import { createSlots, freeSlot, type Slots, takeSlot } from '../parts/slots.js';
 import { changeSome } from '../parts/sparse.js';
 
@@ -25,17 +19,6 @@ function remember(state: State, point: Handle, outcome: Outcome, context: Contex
   if (compareOutcomes(outcome, state.bestOutcome) >= 0) return;
   context.kernels.copy(state.best, point, context.box.rowBytes);
   state.bestOutcome = copyOutcome(outcome);
-}
-
-/** The best point, or with several objectives a random member. Undefined if that has no result. */
-function promisingPoint(method: Algorithm, state: State, context: Context): Handle | undefined {
-  const members = context.objectives > 1 ? method.population?.(state.inner) : undefined;
-  if (!members)
-    return state.bestOutcome.values[0] < Number.POSITIVE_INFINITY ? state.best : undefined;
-  const member = context.kernels.below(members.size);
-  return violationOf(members, member, context) < RULED_OUT
-    ? row(members.points, member)
-    : undefined;
 }
 
 /** Makes `point` a copy of `centre` with about two variables moved. */
@@ -83,9 +66,9 @@ export function neverWaiting(method: Algorithm): Algorithm<unknown, State> {
       if (proposals.length > 0) return proposals;
       const slot = takeSlot(state.spare, context);
       const point = state.spare.points[slot];
-      const centre = promisingPoint(method, state, context);
-      if (centre === undefined) context.kernels.sampleUniform(point, context.box.handle);
-      else sampleNear(point, centre, context);
+      if (state.bestOutcome.values[0] < Number.POSITIVE_INFINITY)
+        sampleNear(point, state.best, context);
+      else context.kernels.sampleUniform(point, context.box.handle);
       return [{ id: 2 * slot + 1, point }];
     },
 
