@@ -17,12 +17,12 @@ type Credited = Exclude<(typeof MOVES)[number], 'scout'>;
 const FIRST_RADIUS = 0.12;
 const MOST_RADIUS = 0.3;
 const LEAST_WIDE_RADIUS = 0.012;
-const SCOUT_RADIUS = 0.05;
+const SCOUT_RADIUS = 0.08;
 /** What a step that gains nothing does to its radius. */
 const NEAR_SHRINK = 0.75;
 const WIDE_SHRINK = 0.85;
 /** The chance that a step must go far. */
-const NEAR_FAR = 0.5;
+const NEAR_FAR = 0.45;
 const WIDE_FAR = 0.7;
 /** Each move's weight is its credit and this. */
 const NEAR_FLOOR = 0.3;

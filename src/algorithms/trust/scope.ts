@@ -21,7 +21,7 @@ import { heightsOf, type Warped } from '../../parts/surrogates/warp.js';
 import { type History, inputOf, pendingPoints, worked } from './history.js';
 
 /** Points in a near model, for each feature, and how many of them set its scale. */
-const NEAR_POINTS = 9;
+const NEAR_POINTS = 8;
 const NEAR_CORE = 2.5;
 /** A wide model has enough points for a full quadratic, and at least this many. */
 const WIDE_POINTS = 100;
@@ -127,7 +127,8 @@ class Survey {
     const wanted = scope.wide
       ? Math.max(WIDE_POINTS, 0.6 * (width + 1) * (width + 2))
       : NEAR_POINTS * width + 2;
-    const count = Math.min(Math.ceil(wanted), MOST_POINTS);
+    // A front can lie anywhere, so its models take all the points that they can.
+    const count = Math.min(context.objectives > 1 ? MOST_POINTS : Math.ceil(wanted), MOST_POINTS);
     this.nearby = leastOf(keys, count);
     const usable = (a: number) => worked(outcomes[a]);
     this.members = this.nearby.every(usable)

@@ -21,10 +21,10 @@ import {
 } from '../../parts/surrogates/archive.js';
 import { checkModelVariables } from '../../parts/surrogates/method.js';
 import { chooseAddition, frontOf } from './front.js';
-import { createHistory, type History, remember, remotePoint, siteAt, worked } from './history.js';
+import { createHistory, type History, pendingPoints, remember, remotePoint, siteAt, worked } from './history.js';
 import { type Attempt, chooseLowest, createLowest, type Lowest, learnLowest } from './lowest.js';
 import { hop } from './moves.js';
-import { createWalk, nextStep, noteStep, skipWalk, type Walk } from './walk.js';
+import { createWalk, nextStep, skipWalk, type Walk } from './walk.js';
 
 export interface TrustState {
   readonly width: number;
@@ -45,7 +45,7 @@ function choose({ history, walk, lowest }: TrustState, context: Context): Attemp
   if (results > 0 && !worked(history.outcomes[history.best]))
     return { point: remotePoint(history, context), move: 'fill' };
   if (walk.variable < 0 && gaps.filter((gap) => gap > 0.02).length > 2 * dimension) skipWalk(walk);
-  const step = nextStep(walk, history, context);
+  const step = nextStep(walk, history, pendingPoints(history).length, context);
   if (step) return { point: step, move: 'walk' };
 
   // Too few results for a model, or for several objectives too few away from the walk.
@@ -134,7 +134,6 @@ export const trustKriging = /* @__PURE__ */ defineAlgorithm({
     state.history.pending[id] = undefined;
     freeSlot(state.slots, id);
     const improved = take(state, attempt, outcome, context);
-    if (attempt.move === 'walk') noteStep(state.walk, attempt.point, improved);
     state.tally[attempt.move] ??= { evaluations: 0, improvements: 0 };
     state.tally[attempt.move].evaluations++;
     state.tally[attempt.move].improvements += Number(improved);

@@ -1,19 +1,17 @@
 // The opening: two steps along each variable in turn, always from the best point so far. It gives
 // the models a slope and a curvature for every variable, and goes downhill meanwhile.
 import { type Context, KIND } from '../../core/context.js';
-import { type Archive, snap } from '../../parts/surrogates/archive.js';
+import { compareOutcomes } from '../../core/outcome.js';
+import { type Archive, isNew, snap } from '../../parts/surrogates/archive.js';
 import { cellsOf } from '../../parts/surrogates/features.js';
 
 /** The mean step, as a share of a variable's range. */
 const STRIDE = 0.2;
 
-/** A first step along a variable, whose second is yet to be taken. */
+/** Two or three points that differ in one variable, the first being where it began. */
 interface Leg {
   readonly variable: number;
-  readonly from: Float64Array;
-  readonly point: Float64Array;
-  /** Undefined until its result comes. */
-  improved?: boolean;
+  readonly points: Float64Array[];
 }
 
 export interface Walk {
@@ -21,7 +19,9 @@ export interface Walk {
   readonly origin: Float64Array;
   /** The next variable; −1 before the origin. */
   variable: number;
-  readonly legs: Leg[];
+  legs: Leg[];
+  /** Points asked for since its last step. */
+  waited: number;
 }
 
 export function createWalk(context: Context): Walk {
@@ -30,7 +30,7 @@ export function createWalk(context: Context): Walk {
       ? context.kernels.uniform()
       : 0.4 + 0.2 * context.kernels.uniform(),
   );
-  return { origin: snap(origin, context), variable: -1, legs: [] };
+  return { origin: snap(origin, context), variable: -1, legs: [], waited: 0 };
 }
 
 /** `point` with one variable moved by `step`: by at least one value, or to any other choice. */
@@ -54,45 +54,67 @@ export function stepAlong(
   return snap(moved, context);
 }
 
-function secondStep(
-  { variable, from, point, improved }: Leg,
-  best: Float64Array,
-  context: Context,
-): Float64Array {
-  const step = point[variable] - from[variable];
-  const [near, ahead] = improved ? [point, step] : [from, -step];
-  const start = best.slice();
-  start[variable] = near[variable];
+/** The place among a leg's points of the best one, once all have their results. */
+function winnerOf({ points }: Leg, archive: Archive): number | undefined {
+  const outcomes = points.map(
+    (point) => archive.outcomes[archive.points.findLastIndex((other) => other.every((u, j) => u === point[j]))],
+  );
+  if (!outcomes.every(Boolean)) return undefined;
+  return outcomes.reduce((best, outcome, k) => (compareOutcomes(outcome, outcomes[best]) < 0 ? k : best), 0);
+}
+
+/** On beyond the first step if that paid, and otherwise the other way. */
+function secondStep({ variable, points }: Leg, winner: number, context: Context): Float64Array {
+  const start = points[winner];
+  const ahead = start[variable] - points[1 - winner][variable];
   const blocked = Math.abs(start[variable] + ahead / 4 - 0.5) > 0.5;
-  return stepAlong(start, variable, blocked ? -ahead / 2 : ahead, context);
+  const point = stepAlong(start, variable, blocked ? -ahead / 2 : ahead, context);
+  points.push(point);
+  return point;
+}
+
+/** Legs that were in flight together each found a gain of their own. This point has all of them. */
+function joinGains(walk: Walk, archive: Archive, context: Context): Float64Array | undefined {
+  const joined = archive.points[archive.best].slice();
+  for (const leg of walk.legs) {
+    const winner = winnerOf(leg, archive);
+    if (winner) joined[leg.variable] = leg.points[winner][leg.variable];
+  }
+  return isNew(archive, joined, 0, context) ? joined : undefined;
+}
+
+function nextLeg(walk: Walk, archive: Archive, context: Context): Float64Array | undefined {
+  const { kernels, dimension, budget } = context;
+  const open = budget < 4 * dimension ? [] : walk.legs.filter(({ points }) => points.length === 2);
+  for (const leg of open) {
+    const winner = winnerOf(leg, archive);
+    if (winner !== undefined) return secondStep(leg, winner, context);
+  }
+  if (walk.variable === dimension) return open[0] && secondStep(open[0], 0, context);
+  const variable = walk.variable++;
+  const from = archive.points[archive.best] ?? walk.origin;
+  const step = (kernels.below(2) ? 1 : -1) * STRIDE * (0.75 + 0.5 * kernels.uniform());
+  const point = stepAlong(from, variable, step, context);
+  walk.legs.push({ variable, points: [from, point] });
+  return point;
 }
 
 /** The walk's next point, or undefined once it is over. It never waits for a result. */
-export function nextStep(walk: Walk, archive: Archive, context: Context): Float64Array | undefined {
-  const { kernels, dimension, budget } = context;
-  const best = archive.points[archive.best] ?? walk.origin;
+export function nextStep(walk: Walk, archive: Archive, pending: number, context: Context): Float64Array | undefined {
   if (walk.variable < 0) {
     walk.variable = 0;
     if (archive.points.length === 0) return walk.origin;
   }
-  const ready = walk.legs.findIndex(({ improved }) => improved !== undefined);
-  if (ready >= 0 || walk.variable === dimension) {
-    const [leg] = walk.legs.splice(Math.max(ready, 0), 1);
-    return leg && secondStep(leg, best, context);
-  }
-  const variable = walk.variable++;
-  const step = (kernels.below(2) ? 1 : -1) * STRIDE * (0.75 + 0.5 * kernels.uniform());
-  const point = stepAlong(best, variable, step, context);
-  if (budget >= 4 * dimension) walk.legs.push({ variable, from: best, point });
-  return point;
+  const point = nextLeg(walk, archive, context);
+  if (point || walk.legs.length === 0 || archive.points.length === 0) return point;
+  // Gains are joined when half of what was in flight has come in, and again when all of it has.
+  const over = ++walk.waited > pending;
+  const joined = over || walk.waited === pending >> 1 ? joinGains(walk, archive, context) : undefined;
+  if (over) walk.legs = [];
+  return joined;
 }
 
 /** Ends a walk that has not begun. */
 export function skipWalk(walk: Walk): void {
   if (walk.variable < 0) walk.variable = walk.origin.length;
-}
-
-export function noteStep({ legs }: Walk, point: Float64Array, improved: boolean): void {
-  const leg = legs.find((candidate) => candidate.point.every((u, j) => u === point[j]));
-  if (leg) leg.improved = improved;
 }

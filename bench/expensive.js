@@ -1,0 +1,144 @@
+// The default for expensive evaluations, beside the figures in expensive-peers.json:
+//
+//   node bench/expensive.js score SUITE VARIABLES PER_VARIABLE RUNS    SUITE is bbob or shifted
+//   node bench/expensive.js designs|fronts|parallel|borders RUNS
+//   node bench/expensive.js speed PYTHON
+//
+// peers/expensive.py makes one run of a peer.
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { createStudy, minimize, optimize } from 'thalweg';
+import { listProblems, loadProblem, scoreFront } from 'thalweg/benchmarks';
+import { cpuSeconds, geometricMean, median, peer, printHeader, printRow } from './timing.js';
+
+const near = (file) => fileURLToPath(new URL(file, import.meta.url));
+const PEERS = JSON.parse(readFileSync(near('expensive-peers.json'), 'utf8'));
+const FLOOR = 1e-8;
+/** These took no part in tuning. */
+const HELD_OUT = /f(3|6|9|12|15|18|21|24)$|shifted\/ackley|rotated\/rastrigin|re37|zdt3/;
+const FRONTS = { 'zdt1-shifted': 8, re21: 4, dtlz2: 6, wfg4: 6, re37: 4, 'zdt3-rotated': 6 };
+
+const short = (value) => value?.toPrecision(2) ?? '';
+const marked = (name) => (HELD_OUT.test(name) ? `${name} (held out)` : name);
+
+async function medianOf(runs, run) {
+  const values = [];
+  for (let seed = 1; seed <= runs; seed++) values.push(await run(seed));
+  return median(values);
+}
+
+/** BBOB's runs go round its first five instances. */
+const load = (name, variables, seed) =>
+  loadProblem(name, { variables, ...(name.startsWith('bbob') && { seed: 1 + ((seed - 1) % 5) }) });
+
+async function errorOf(name, variables, budget, seed) {
+  const { evaluate, space, optimum } = await load(name, variables, seed);
+  return Math.max((await minimize(evaluate, { space, budget, seed })).value - optimum, FLOOR);
+}
+
+async function score(suite, variables, each, runs) {
+  const suites = suite === 'bbob' ? [suite] : ['shifted', 'shifted-rotated'];
+  const ratios = { all: [], tuned: [], 'held out': [] };
+  printHeader('problem', 'median error', 'best peer', 'its error');
+  for (const { name } of suites.flatMap((one) => listProblems(one))) {
+    const peers = Object.entries(PEERS[`${name} ${variables} ${each * variables}`] ?? {});
+    if (peers.length === 0) continue;
+    const [method, theirs] = peers.reduce((best, other) => (other[1] < best[1] ? other : best));
+    const ours = await medianOf(runs, (seed) => errorOf(name, variables, each * variables, seed));
+    const ratio = Math.min(Math.max(ours / Math.max(theirs, FLOOR), 0.1), 10);
+    for (const group of ['all', HELD_OUT.test(name) ? 'held out' : 'tuned']) ratios[group].push(ratio);
+    printRow(marked(name), short(ours), method, short(theirs));
+  }
+  for (const [group, list] of Object.entries(ratios)) console.log(`Score, ${group}: ${geometricMean(list).toFixed(2)}`);
+}
+
+async function besideOptuna(names, runs, gapOf) {
+  printHeader('problem', 'median gap', 'Optuna TPE', 'Optuna GP');
+  for (const name of names) {
+    const problem = await loadProblem(name, { variables: FRONTS[name] });
+    const ours = await medianOf(runs, (seed) => gapOf(problem, { budget: 200, seed }));
+    printRow(marked(name), ...[ours, PEERS[name]['optuna-tpe'], PEERS[name]['optuna-gp']].map(short));
+  }
+}
+
+const designs = (runs) =>
+  besideOptuna(listProblems('design').map(({ name }) => name), runs, async ({ evaluate, space, objectives, constraints, optimum }, options) => {
+    const { feasible, value } = await optimize(evaluate, { ...options, space, objectives, constraints });
+    return feasible ? value - optimum : Number.POSITIVE_INFINITY;
+  });
+
+const fronts = (runs) =>
+  besideOptuna(Object.keys(FRONTS), runs, async ({ evaluate, space, objectives, front }, options) => {
+    const result = await minimize(evaluate, { ...options, space, objectives, frontSize: 200 });
+    return scoreFront(front, front).hv - scoreFront(result.front.map(({ values }) => values), front).hv;
+  });
+
+/** Evaluations until the error is `goal` or less, with 8 in flight and the oldest finishing first. */
+function evaluationsInFlight({ evaluate, space, optimum }, goal, budget, seed) {
+  const study = createStudy({ space, budget, parallel: 8, seed });
+  const open = Array.from({ length: 8 }, () => study.ask());
+  for (let done = 1; done <= budget; done++) {
+    const { id, x } = open.shift();
+    const value = evaluate(x);
+    if (value - optimum <= goal) return done;
+    study.tell(id, value);
+    open.push(study.ask());
+  }
+  return Number.POSITIVE_INFINITY;
+}
+
+async function parallel(runs) {
+  printHeader('problem', 'error after 110, one at a time', 'times the evaluations, 8 in flight');
+  for (const { name } of ['shifted', 'shifted-rotated'].flatMap((suite) => listProblems(suite))) {
+    const goal = await medianOf(runs, (seed) => errorOf(name, 10, 110, seed));
+    const needed = await medianOf(runs, async (seed) => evaluationsInFlight(await load(name, 10, seed), goal, 275, seed));
+    printRow(name, short(goal), needed / 110);
+  }
+}
+
+/** The last budget of each regime and the first of the next. */
+async function borders(runs) {
+  printHeader('problems', 'budgets', 'error after over error before', 'over twice as large on');
+  const gap = async (name, budget, seed) => {
+    const { evaluate, space, objectives, front } = await loadProblem(name, { variables: FRONTS[name] });
+    const result = await minimize(evaluate, { space, objectives, budget, seed });
+    return scoreFront(result.front.map(({ values }) => values), front)['igd+'];
+  };
+  const cases = [
+    ['BBOB, 5 variables', listProblems('bbob').map(({ name }) => name), (name, ...rest) => errorOf(name, 5, ...rest), 1],
+    ['fronts', Object.keys(FRONTS), gap, 2],
+  ];
+  for (const [label, names, measure, objectives] of cases) {
+    const last = lastBudgetWithModels(objectives);
+    const ratios = [];
+    for (const name of names) {
+      const at = (budget) => medianOf(runs, (seed) => measure(name, budget, seed));
+      ratios.push((await at(last + 1)) / (await at(last)));
+    }
+    const worse = names.filter((_, k) => ratios[k] > 2).join(' ');
+    printRow(label, `${last}, ${last + 1}`, geometricMean(ratios.map((r) => Math.min(Math.max(r, 0.1), 10))), worse);
+  }
+}
+
+function lastBudgetWithModels(objectives) {
+  const space = Array(5).fill([0, 1]);
+  const modelled = (budget) => createStudy({ space, objectives, budget }).result().algorithm.startsWith('trust-kriging');
+  let last = 1;
+  for (let step = 2 ** 20; step >= 1; step /= 2) if (modelled(last + step)) last += step;
+  return last;
+}
+
+async function speed(python) {
+  const name = 'shifted-rotated/rosenbrock';
+  const seconds = async (variables, budget, seed) => (await cpuSeconds(() => errorOf(name, variables, budget, seed)))[0];
+  const theirs = peer(python, [near('peers/expensive.py'), 'optuna-gp', name, '{}', 110, 1]).seconds;
+  printHeader('run', 'seconds of CPU', 'ms for each point');
+  const report = (label, time, budget) => printRow(label, time, (1000 * time) / budget);
+  report("Optuna's GP sampler, 10 variables, 110 evaluations", theirs, 110);
+  report('Ours, the first run of a process', await seconds(10, 110, 1), 110);
+  report('Ours, later runs', await medianOf(15, (seed) => seconds(10, 110, seed)), 110);
+  report('Ours, 50 variables, 1,000 evaluations', await seconds(50, 1000, 1), 1000);
+}
+
+const [section, ...given] = process.argv.slice(2);
+await { score, designs, fronts, parallel, borders, speed }[section](...given.map((text) => Number(text) || text));
