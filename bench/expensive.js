@@ -46,10 +46,12 @@ async function score(suite, variables, each, runs) {
     const [method, theirs] = peers.reduce((best, other) => (other[1] < best[1] ? other : best));
     const ours = await medianOf(runs, (seed) => errorOf(name, variables, each * variables, seed));
     const ratio = Math.min(Math.max(ours / Math.max(theirs, FLOOR), 0.1), 10);
-    for (const group of ['all', HELD_OUT.test(name) ? 'held out' : 'tuned']) ratios[group].push(ratio);
+    for (const group of ['all', HELD_OUT.test(name) ? 'held out' : 'tuned'])
+      ratios[group].push(ratio);
     printRow(marked(name), short(ours), method, short(theirs));
   }
-  for (const [group, list] of Object.entries(ratios)) console.log(`Score, ${group}: ${geometricMean(list).toFixed(2)}`);
+  for (const [group, list] of Object.entries(ratios))
+    console.log(`Score, ${group}: ${geometricMean(list).toFixed(2)}`);
 }
 
 async function besideOptuna(names, runs, gapOf) {
@@ -57,21 +59,43 @@ async function besideOptuna(names, runs, gapOf) {
   for (const name of names) {
     const problem = await loadProblem(name, { variables: FRONTS[name] });
     const ours = await medianOf(runs, (seed) => gapOf(problem, { budget: 200, seed }));
-    printRow(marked(name), ...[ours, PEERS[name]['optuna-tpe'], PEERS[name]['optuna-gp']].map(short));
+    printRow(
+      marked(name),
+      ...[ours, PEERS[name]['optuna-tpe'], PEERS[name]['optuna-gp']].map(short),
+    );
   }
 }
 
 const designs = (runs) =>
-  besideOptuna(listProblems('design').map(({ name }) => name), runs, async ({ evaluate, space, objectives, constraints, optimum }, options) => {
-    const { feasible, value } = await optimize(evaluate, { ...options, space, objectives, constraints });
-    return feasible ? value - optimum : Number.POSITIVE_INFINITY;
-  });
+  besideOptuna(
+    listProblems('design').map(({ name }) => name),
+    runs,
+    async ({ evaluate, space, objectives, constraints, optimum }, options) => {
+      const { feasible, value } = await optimize(evaluate, {
+        ...options,
+        space,
+        objectives,
+        constraints,
+      });
+      return feasible ? value - optimum : Number.POSITIVE_INFINITY;
+    },
+  );
 
 const fronts = (runs) =>
-  besideOptuna(Object.keys(FRONTS), runs, async ({ evaluate, space, objectives, front }, options) => {
-    const result = await minimize(evaluate, { ...options, space, objectives, frontSize: 200 });
-    return scoreFront(front, front).hv - scoreFront(result.front.map(({ values }) => values), front).hv;
-  });
+  besideOptuna(
+    Object.keys(FRONTS),
+    runs,
+    async ({ evaluate, space, objectives, front }, options) => {
+      const result = await minimize(evaluate, { ...options, space, objectives, frontSize: 200 });
+      return (
+        scoreFront(front, front).hv -
+        scoreFront(
+          result.front.map(({ values }) => values),
+          front,
+        ).hv
+      );
+    },
+  );
 
 /** Evaluations until the error is `goal` or less, with 8 in flight and the oldest finishing first. */
 function evaluationsInFlight({ evaluate, space, optimum }, goal, budget, seed) {
@@ -91,47 +115,63 @@ async function parallel(runs) {
   printHeader('problem', 'error after 110, one at a time', 'times the evaluations, 8 in flight');
   for (const { name } of ['shifted', 'shifted-rotated'].flatMap((suite) => listProblems(suite))) {
     const goal = await medianOf(runs, (seed) => errorOf(name, 10, 110, seed));
-    const needed = await medianOf(runs, async (seed) => evaluationsInFlight(await load(name, 10, seed), goal, 275, seed));
+    const needed = await medianOf(runs, async (seed) =>
+      evaluationsInFlight(await load(name, 10, seed), goal, 275, seed),
+    );
     printRow(name, short(goal), needed / 110);
   }
 }
 
-/** The last budget of each regime and the first of the next. */
+/** Budgets from the end of the full lead to just past the end of its taper. */
 async function borders(runs) {
-  printHeader('problems', 'budgets', 'error after over error before', 'over twice as large on');
-  const gap = async (name, budget, seed) => {
-    const { evaluate, space, objectives, front } = await loadProblem(name, { variables: FRONTS[name] });
+  const steps = [1, 2, 4, 8, 15.5, 16.5];
+  printHeader(
+    'error over that at the budget before',
+    ...steps.slice(1).map((step) => `${step} leads`),
+  );
+  const distance = async (name, budget, seed) => {
+    const { evaluate, space, objectives, front } = await loadProblem(name, {
+      variables: FRONTS[name],
+    });
     const result = await minimize(evaluate, { space, objectives, budget, seed });
-    return scoreFront(result.front.map(({ values }) => values), front)['igd+'];
+    return scoreFront(
+      result.front.map(({ values }) => values),
+      front,
+    )['igd+'];
   };
   const cases = [
-    ['BBOB, 5 variables', listProblems('bbob').map(({ name }) => name), (name, ...rest) => errorOf(name, 5, ...rest), 1],
-    ['fronts', Object.keys(FRONTS), gap, 2],
+    [
+      'BBOB, 5 variables',
+      listProblems('bbob').map(({ name }) => name),
+      (name, ...rest) => errorOf(name, 5, ...rest),
+      350,
+    ],
+    ['fronts', Object.keys(FRONTS), distance, 300],
   ];
-  for (const [label, names, measure, objectives] of cases) {
-    const last = lastBudgetWithModels(objectives);
-    const ratios = [];
-    for (const name of names) {
-      const at = (budget) => medianOf(runs, (seed) => measure(name, budget, seed));
-      ratios.push((await at(last + 1)) / (await at(last)));
+  for (const [label, names, measure, lead] of cases) {
+    const errors = [];
+    for (const step of steps) {
+      const medians = [];
+      for (const name of names)
+        medians.push(await medianOf(runs, (seed) => measure(name, step * lead, seed)));
+      errors.push(geometricMean(medians));
     }
-    const worse = names.filter((_, k) => ratios[k] > 2).join(' ');
-    printRow(label, `${last}, ${last + 1}`, geometricMean(ratios.map((r) => Math.min(Math.max(r, 0.1), 10))), worse);
+    printRow(label, ...errors.slice(1).map((error, k) => error / errors[k]));
   }
-}
-
-function lastBudgetWithModels(objectives) {
-  const space = Array(5).fill([0, 1]);
-  const modelled = (budget) => createStudy({ space, objectives, budget }).result().algorithm.startsWith('trust-kriging');
-  let last = 1;
-  for (let step = 2 ** 20; step >= 1; step /= 2) if (modelled(last + step)) last += step;
-  return last;
 }
 
 async function speed(python) {
   const name = 'shifted-rotated/rosenbrock';
-  const seconds = async (variables, budget, seed) => (await cpuSeconds(() => errorOf(name, variables, budget, seed)))[0];
-  const theirs = peer(python, [near('peers/expensive.py'), 'optuna-gp', name, '{}', 110, 1]).seconds;
+  const seconds = async (variables, budget, seed) =>
+    (await cpuSeconds(() => errorOf(name, variables, budget, seed)))[0];
+  const theirs = peer(python, [
+    near('peers/expensive.py'),
+    'optuna-gp',
+    name,
+    '{}',
+    110,
+    1,
+  ]).seconds;
   printHeader('run', 'seconds of CPU', 'ms for each point');
   const report = (label, time, budget) => printRow(label, time, (1000 * time) / budget);
   report("Optuna's GP sampler, 10 variables, 110 evaluations", theirs, 110);
@@ -141,4 +181,6 @@ async function speed(python) {
 }
 
 const [section, ...given] = process.argv.slice(2);
-await { score, designs, fronts, parallel, borders, speed }[section](...given.map((text) => Number(text) || text));
+await { score, designs, fronts, parallel, borders, speed }[section](
+  ...given.map((text) => Number(text) || text),
+);

@@ -54,7 +54,7 @@ test('learns a narrow, tilted valley', async () => {
     budget: 200,
   });
   expect([algorithm, value < 1e-4]).toEqual(['trust-kriging', true]);
-  expect(details.moves.walk.evaluations).toBe(11);
+  expect(details.moves.walk.proposals).toBe(11);
 });
 
 test('leaves a wide basin for a deeper one', async () => {
@@ -139,8 +139,8 @@ test('covers a front in 100 evaluations', async () => {
 test.each([
   [1, 260, 'trust-kriging+portfolio'],
   [2, 340, 'trust-kriging+adaptive-front'],
-  [1, 601, 'portfolio'],
-  [2, 901, 'adaptive-front'],
+  [1, 3200, 'portfolio'],
+  [2, 4800, 'adaptive-front'],
 ])(
   'with %i objectives and a budget of %i, %s never waits, and resumes exactly',
   (objectives, budget, name) => {
@@ -150,7 +150,7 @@ test.each([
       const open = [];
       for (let turn = 0; turn < budget || open.length > 0; turn++) {
         if (turn < budget) open.push(study.ask());
-        if (saves && turn % 51 === 0) study = restoreStudy(study.snapshot());
+        if (saves && turn % Math.floor(budget / 5) === 0) study = restoreStudy(study.snapshot());
         if (open.length < 7 && turn < budget) continue;
         const [{ id, x }] = open.splice(turn % open.length, 1);
         study.tell(id, objective(x));

@@ -2,9 +2,8 @@ import type { Shape } from '../core/context.js';
 import type { AlgorithmChoice } from './plan.js';
 import type { Relay } from './trust/relay.js';
 
-/** Models take too long with more variables, or with more than this many times their lead to spend. */
+/** Models take too long with more variables than this. */
 const MOST_MODELLED = 100;
-const MOST_LEADS = 3;
 
 /** How `trust-kriging` opens a run whose budget is small. Undefined for any other. */
 export function chooseRelay({
@@ -14,8 +13,12 @@ export function chooseRelay({
   batched,
   parallel,
 }: Shape): Relay | undefined {
-  const lead = objectives > 1 ? 300 : Math.min(100 + 50 * dimension, 1000);
-  if (dimension === 0 || dimension > MOST_MODELLED || budget > MOST_LEADS * lead) return undefined;
+  const full = objectives > 1 ? 300 : Math.min(100 + 50 * dimension, 1000);
+  // From twice that to 16 times, evaluations are ever less likely to be worth a model's time. The
+  // lead tapers off, since a sudden end would make a budget just past it do worse.
+  const share = Math.min((Math.sqrt((16 * full) / budget) - 1) / (Math.sqrt(8) - 1), 1);
+  const lead = Math.round(share * full);
+  if (dimension === 0 || dimension > MOST_MODELLED || lead < 1) return undefined;
   return { lead, width: Math.max(parallel, batched ? 8 : 1), reached: budget > lead };
 }
 

@@ -262,7 +262,8 @@ export function learnLowest(
   const found = siteAt(history, history.points.length - 1);
   const improved = compareOutcomes(found.outcome, best.outcome) < 0;
   const distance = Math.sqrt(squaredDistance(point, best.point));
-  extend(state.trail, history.outcomes[history.best], context);
+  // Failures say where the edge is, not that the way is exhausted.
+  if (worked(found.outcome)) extend(state.trail, history.outcomes[history.best], context);
   if (move === 'leap' && !improved && worked(found.outcome)) startScout(state, found, context);
   if (move === 'scout') followScout(state, attempt, found, best, context);
   if (move === 'near' || move === 'wide')

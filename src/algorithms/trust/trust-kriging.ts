@@ -21,7 +21,15 @@ import {
 } from '../../parts/surrogates/archive.js';
 import { checkModelVariables } from '../../parts/surrogates/method.js';
 import { chooseAddition, frontOf } from './front.js';
-import { createHistory, type History, pendingPoints, remember, remotePoint, siteAt, worked } from './history.js';
+import {
+  createHistory,
+  type History,
+  pendingPoints,
+  remember,
+  remotePoint,
+  siteAt,
+  worked,
+} from './history.js';
 import { type Attempt, chooseLowest, createLowest, type Lowest, learnLowest } from './lowest.js';
 import { hop } from './moves.js';
 import { createWalk, nextStep, skipWalk, type Walk } from './walk.js';
@@ -34,7 +42,7 @@ export interface TrustState {
   readonly slots: Slots;
   readonly attempts: Attempt[];
   /** For each move that was used, how often, and how often it found a new best. */
-  readonly tally: Record<string, { evaluations: number; improvements: number }>;
+  readonly tally: Record<string, { proposals: number; improvements: number }>;
 }
 
 const NAME = 'trust-kriging';
@@ -134,8 +142,8 @@ export const trustKriging = /* @__PURE__ */ defineAlgorithm({
     state.history.pending[id] = undefined;
     freeSlot(state.slots, id);
     const improved = take(state, attempt, outcome, context);
-    state.tally[attempt.move] ??= { evaluations: 0, improvements: 0 };
-    state.tally[attempt.move].evaluations++;
+    state.tally[attempt.move] ??= { proposals: 0, improvements: 0 };
+    state.tally[attempt.move].proposals++;
     state.tally[attempt.move].improvements += Number(improved);
   },
 

@@ -57,10 +57,16 @@ export function stepAlong(
 /** The place among a leg's points of the best one, once all have their results. */
 function winnerOf({ points }: Leg, archive: Archive): number | undefined {
   const outcomes = points.map(
-    (point) => archive.outcomes[archive.points.findLastIndex((other) => other.every((u, j) => u === point[j]))],
+    (point) =>
+      archive.outcomes[
+        archive.points.findLastIndex((other) => other.every((u, j) => u === point[j]))
+      ],
   );
   if (!outcomes.every(Boolean)) return undefined;
-  return outcomes.reduce((best, outcome, k) => (compareOutcomes(outcome, outcomes[best]) < 0 ? k : best), 0);
+  return outcomes.reduce(
+    (best, outcome, k) => (compareOutcomes(outcome, outcomes[best]) < 0 ? k : best),
+    0,
+  );
 }
 
 /** On beyond the first step if that paid, and otherwise the other way. */
@@ -85,7 +91,9 @@ function joinGains(walk: Walk, archive: Archive, context: Context): Float64Array
 
 function nextLeg(walk: Walk, archive: Archive, context: Context): Float64Array | undefined {
   const { kernels, dimension, budget } = context;
-  const open = budget < 4 * dimension ? [] : walk.legs.filter(({ points }) => points.length === 2);
+  const hasThird = (j: number) => context.box.kinds[j] === KIND.real || cellsOf(context.box, j) > 2;
+  const isOpen = ({ points, variable }: Leg) => points.length === 2 && hasThird(variable);
+  const open = budget < 4 * dimension ? [] : walk.legs.filter(isOpen);
   for (const leg of open) {
     const winner = winnerOf(leg, archive);
     if (winner !== undefined) return secondStep(leg, winner, context);
@@ -100,7 +108,12 @@ function nextLeg(walk: Walk, archive: Archive, context: Context): Float64Array |
 }
 
 /** The walk's next point, or undefined once it is over. It never waits for a result. */
-export function nextStep(walk: Walk, archive: Archive, pending: number, context: Context): Float64Array | undefined {
+export function nextStep(
+  walk: Walk,
+  archive: Archive,
+  pending: number,
+  context: Context,
+): Float64Array | undefined {
   if (walk.variable < 0) {
     walk.variable = 0;
     if (archive.points.length === 0) return walk.origin;
@@ -109,7 +122,8 @@ export function nextStep(walk: Walk, archive: Archive, pending: number, context:
   if (point || walk.legs.length === 0 || archive.points.length === 0) return point;
   // Gains are joined when half of what was in flight has come in, and again when all of it has.
   const over = ++walk.waited > pending;
-  const joined = over || walk.waited === pending >> 1 ? joinGains(walk, archive, context) : undefined;
+  const joined =
+    over || walk.waited === pending >> 1 ? joinGains(walk, archive, context) : undefined;
   if (over) walk.legs = [];
   return joined;
 }

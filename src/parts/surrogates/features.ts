@@ -2,8 +2,7 @@
 // own, in coordinates that follow the point's.
 import { type Box, KIND } from '../../core/context.js';
 
-/** A choice among more values than this gives each a fixed scatter of as many coordinates. */
-const MOST_CORNERS = 12;
+/** How far a corner lies from the origin. */
 const CORNER = 0.35;
 
 /** How many values a rounded coordinate has. */
@@ -11,11 +10,19 @@ export function cellsOf({ lower, upper }: Box, j: number): number {
   return Math.round(upper[j] - lower[j]);
 }
 
-/** Two values lie on a line whatever their order. */
+/**
+ * The coordinates that a variable's corners take; none where it serves as it is, as a choice of two
+ * does. The choices share about 120, and one with more values than its share scatters them there.
+ */
 function cornersOf(box: Box, j: number): number {
-  return box.kinds[j] === KIND.choice && cellsOf(box, j) > 2
-    ? Math.min(cellsOf(box, j), MOST_CORNERS)
-    : 0;
+  if (box.kinds[j] !== KIND.choice || cellsOf(box, j) <= 2) return 0;
+  return Math.min(cellsOf(box, j), Math.max(Math.floor(120 / box.dimension), 2), 12);
+}
+
+/** A fixed number in [0, 1) that looks random. */
+function scatter(cell: number, k: number): number {
+  const mixed = Math.imul(12 * cell + k + 1, 0x9e3779b1);
+  return (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0) / 2 ** 32;
 }
 
 export function featureCount(box: Box): number {
@@ -30,10 +37,11 @@ export function featuresOf(point: Float64Array, width: number, box: Box): Float6
     const corners = cornersOf(box, j);
     const cells = cellsOf(box, j);
     const cell = Math.floor(point[j] * cells);
-    // The top bits of a multiplicative hash differ between any two of a few thousand values.
-    const bits = cells > MOST_CORNERS ? Math.imul(cell + 1, 0x9e3779b1) >>> 20 : 1 << cell;
-    const side = cells > MOST_CORNERS ? CORNER / 2 : CORNER;
-    for (let k = 0; k < corners; k++) features[k === 0 ? j : next++] = side * ((bits >> k) & 1);
+    for (let k = 0; k < corners; k++) {
+      const share =
+        corners < cells ? scatter(cell, k) * Math.sqrt(12 / corners) : Number(k === cell);
+      features[k === 0 ? j : next++] = CORNER * share;
+    }
   }
   return features;
 }
