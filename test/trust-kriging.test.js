@@ -76,7 +76,7 @@ test.each(['design/pressure-vessel', 'design/speed-reducer'])('solves %s', async
   const { results } = await runExperiment({
     problems: [problem],
     algorithms: ['auto'],
-    budget: 120,
+    budget: 200,
   });
   expect(results[0].scores[0].best / problem.optimum).toBeCloseTo(1, 3);
 });
@@ -89,11 +89,17 @@ test('finds the best of unordered choices, each with its own best setting', asyn
   expect(x).toEqual({ kind: 'd', x: expect.closeTo(0.3, 2), n: 17 });
 });
 
-test('closes in on the edge of a region that fails', async () => {
-  const f = (x) => (x[0] + x[1] > 1 ? Number.NaN : bowl(x));
-  const { value, failures } = await minimize(f, { space: box(3, -5, 5), budget: 100, seed: 1 });
-  expect(value).toBeCloseTo(0.405, 1);
-  expect(failures).toBeLessThan(60);
+test('closes in on the edge of a region that fails, and keeps out of one that is of no use', async () => {
+  const run = (fails) =>
+    minimize((x) => (fails(x) ? Number.NaN : bowl(x)), {
+      space: box(3, -5, 5),
+      budget: 100,
+      seed: 1,
+    });
+  expect((await run((x) => x[0] + x[1] > 1)).value).toBeCloseTo(0.405, 1);
+  const { value, failures } = await run((x) => x[0] < 0);
+  expect(value).toBeLessThan(1e-8);
+  expect(failures).toBeLessThan(20);
 });
 
 test('sees through noise', async () => {

@@ -17,13 +17,13 @@ export function risk({ limits }: View, context: Context): Loss {
   const out = context.memory.allocate(32);
   return (features, gradient) => {
     let loss = 0;
-    for (const { probe, level } of limits) {
+    for (const { probe, level, weight } of limits) {
       probe.visit(features);
       const w = (level - probe.mean) / probe.deviation;
       if (w > 6) continue;
       const tails = normalTails(w, out, context);
-      loss -= tails[2];
-      const pull = tails[3] / probe.deviation;
+      loss -= weight * tails[2];
+      const pull = (weight * tails[3]) / probe.deviation;
       if (gradient) probe.addGradient(gradient, pull, pull * w);
     }
     return loss;

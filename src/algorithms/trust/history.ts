@@ -86,11 +86,15 @@ export function remember(history: History, point: Float64Array, outcome: Outcome
   return record(history, point, outcome);
 }
 
-/** The farthest of some random points from all that are tried or pending. */
-export function remotePoint(history: History, { kernels, dimension }: Context): Float64Array {
+/** The farthest of some random points from all that are tried or pending, `margin` inside the cube. */
+export function remotePoint(
+  history: History,
+  { kernels, dimension }: Context,
+  margin = 0,
+): Float64Array {
   const taken = [...history.points.slice(-200), ...pendingPoints(history).slice(-200)];
   const candidates = Array.from({ length: 10 }, () =>
-    new Float64Array(dimension).map(() => kernels.uniform()),
+    new Float64Array(dimension).map(() => margin + (1 - 2 * margin) * kernels.uniform()),
   );
   return candidates[
     leastOf(

@@ -6,7 +6,7 @@ import { compareOutcomes, type Outcome } from '../../core/outcome.js';
 import { createWheel, spin } from '../../parts/roulette.js';
 import { leastOf } from '../../parts/surrogates/archive.js';
 import { squaredDistance } from '../../parts/surrogates/matrices.js';
-import { type History, inputOf, type Site, siteAt, worked } from './history.js';
+import { type History, inputOf, remotePoint, type Site, siteAt, worked } from './history.js';
 import { axisStep, type Step, switchStep, trustStep } from './moves.js';
 import { createScope, look, type Scope, type View } from './scope.js';
 
@@ -149,15 +149,10 @@ function favouriteOf(state: Lowest, view: View, history: History, context: Conte
   return sites[leastOf(means, 1)[0]] ?? siteAt(history, history.best);
 }
 
-/** A new start for the scout: in turn the wide model's best guess, however far, and a random point. */
+/** A new start for the scout: the wide model's best guess, however far, or more often a remote point. */
 function leap(state: Lowest, history: History, context: Context): Attempt {
   const { kernels, dimension } = context;
-  if (state.leaps++ % 2 === 1) {
-    return {
-      point: new Float64Array(dimension).map(() => 0.1 + 0.8 * kernels.uniform()),
-      move: 'leap',
-    };
-  }
+  if (state.leaps++ % 3 > 0) return { point: remotePoint(history, context, 0.05), move: 'leap' };
   const best = siteAt(history, history.best);
   const reach = { radius: MOST_RADIUS * Math.sqrt(dimension), far: kernels.uniform() < WIDE_FAR };
   const { point } = look(state.wide, best.point, history, context, (view) =>

@@ -28,6 +28,12 @@ const WIDE_POINTS = 100;
 const MOST_POINTS = 300;
 /** A wide model takes last the points that lie within this share of its radius of earlier ones. */
 const CROWDED = 0.1;
+/**
+ * A failure teaches far less than a broken constraint does. So the chance of success counts this
+ * many times over, and its model must lean this far towards success.
+ */
+const FAILURE_WEIGHT = 6;
+const WARINESS = 0.6;
 /** Of the pending points, a model takes this many of the nearest. */
 const MOST_PENDING = 64;
 
@@ -48,7 +54,7 @@ export interface Fitted {
 export interface View {
   readonly objectives: readonly Fitted[];
   /** Models that must stay at or below their `level`. */
-  readonly limits: readonly (Fitted & { readonly level: number })[];
+  readonly limits: readonly (Fitted & { readonly level: number; readonly weight: number })[];
   /** The features of the pending points near by. */
   readonly pending: readonly Float64Array[];
 }
@@ -199,7 +205,13 @@ function fitLimits(survey: Survey, { objectives, constraints }: Context): View['
     // One that holds by a wide margin throughout needs no model.
     if (highest + 2 * (highest - lowest) <= 0) return [];
     const fitted = survey.fit(objectives + k, among, values);
-    return [{ ...fitted, level: fitted.warped.targetOf(0) }];
+    return [
+      {
+        ...fitted,
+        level: fitted.warped.targetOf(k < constraints ? 0 : -WARINESS),
+        weight: k < constraints ? 1 : FAILURE_WEIGHT,
+      },
+    ];
   }).flat();
 }
 
