@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import which from 'which';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
@@ -119,4 +120,12 @@ export function project(files = {}) {
   const lines = (name) => read(name).split('\n').filter(Boolean);
   const edit = (name, from, to) => write(name, read(name).replace(from, to));
   return { folder, path, write, read, lines, edit, cli, json, start };
+}
+
+/** The path of a program on the PATH. Tests that need it are skipped without it, but never in CI. */
+export function programFor(what, name) {
+  const path = which.sync(name, { nothrow: true });
+  if (!path && !process.env.CI)
+    console.warn(`The tests of ${what} are skipped: there is no ${name} on the PATH.`);
+  return path ?? (process.env.CI && name);
 }

@@ -1,4 +1,4 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -8,11 +8,9 @@ import { Redis } from 'ioredis';
 import { box, minimize } from 'thalweg';
 import { queue, work, workers } from 'thalweg/node';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { project, until } from './helpers.js';
+import { programFor, project, until } from './helpers.js';
 
-const hasRedis = Boolean(process.env.CI) || spawnSync('redis-server', ['--version']).status === 0;
-if (!hasRedis)
-  console.warn('The tests of queues are skipped: there is no redis-server on the PATH.');
+const hasRedis = programFor('queues', 'redis-server');
 
 async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1');

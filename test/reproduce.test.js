@@ -123,7 +123,7 @@ test('reproduce gives its time first, and writes every table', () => {
   expect([run.status, run.stderr]).toEqual([0, expect.stringMatching(/^4 runs: roughly/)]);
   expect(run.stdout).toMatch(/cec2010\/f1 +\d\.\d\de\+11 ±/);
   expect(readdirSync(out).sort().join()).toBe(
-    'npso-1.csv,npso-2.csv,npso-3.csv,npso.json,npso.md,npso.tex',
+    'npso-1.csv,npso-2.csv,npso-3.csv,npso.html,npso.json,npso.md,npso.tex',
   );
   expect(readFileSync(join(out, 'npso-3.csv'), 'utf8')).toMatch(/npso,npso,.*populationSize/);
 });

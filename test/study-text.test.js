@@ -5,7 +5,7 @@ import { whereOf } from '../src/node/study/expression.ts';
 import { layoutOf } from '../src/space/layout.ts';
 import { Space } from '../src/space/space.ts';
 import { box, choice, mixture, real } from '../src/space/variables.ts';
-import { project, ROOT } from './helpers.js';
+import { programFor, project, ROOT } from './helpers.js';
 
 const STUDY = `command = ["sh", "./sim.sh", "{{gap}}"]
 budget = 30
@@ -143,17 +143,14 @@ describe('the example', () => {
     const { front } = run('truss');
     expect(front.every(({ values }) => values.yielding <= 1 && values.buckling <= 1)).toBe(true);
     expect(front[0].values.mass).toBeLessThan(1.8);
-    expect(front.at(-1).values.stiffness).toBeGreaterThan(780);
+    expect(front.at(-1).values.sag).toBeLessThan(100 / 780);
   });
 
   test('reactor finds the long, cool run', () => {
     expect(run('reactor').value).toBeGreaterThan(0.88);
   });
 
-  const hasNgspice =
-    process.env.CI ||
-    process.env.PATH.split(':').some((folder) => existsSync(join(folder, 'ngspice')));
-  test.skipIf(!hasNgspice)('filter meets its limits in ngspice', () => {
+  test.skipIf(!programFor('the filter', 'ngspice'))('filter meets its limits in ngspice', () => {
     const result = run('filter', ' --parallel 1');
     expect(result).toMatchObject({ feasible: true, failures: 0 });
     expect(result.value).toBeLessThan(-22);

@@ -21,7 +21,7 @@ export default function truss({ height, diameter, wall, alloy }: Truss) {
   const inertia = (area * (diameter ** 2 + wall ** 2)) / 8;
   return {
     mass: 2 * density * area * length,
-    stiffness: (2 * modulus * area * height ** 2) / length ** 3 / 1000,
+    sag: (LOAD * length ** 3) / (2 * modulus * area * height ** 2),
     yielding: force / area / strength,
     buckling: (force * length ** 2) / (Math.PI ** 2 * modulus * inertia),
   };

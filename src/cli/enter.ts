@@ -1,6 +1,6 @@
 // The commands that enter results: tell and import.
 import { count, didYouMean, invalid } from '../core/errors.js';
-import { fromJson } from '../node/json.js';
+import { fromJson } from '../core/json.js';
 import { type EnterOptions, enterRows, importTable, tallyOf } from '../node/study/by-hand.js';
 import { loadStudy, type StudyText } from '../node/study/load.js';
 import { recordsGrid } from '../node/tables/grids.js';

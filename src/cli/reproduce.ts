@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { count, describe, invalid } from '../core/errors.js';
+import { toJson } from '../core/json.js';
 import {
   type Format,
   formatTable,
@@ -9,14 +10,14 @@ import {
   type Reproduction,
   reproduce,
 } from '../node/benchmarks.js';
-import { toJson } from '../node/json.js';
+import { report } from '../report/index.js';
 import { type RunnerFlags, withRunner } from './runner.js';
 import { duration, note, print, printJson } from './text.js';
 
 interface Options extends Partial<Protocol>, RunnerFlags {
   quick?: boolean;
   data?: string;
-  out?: string;
+  out: string;
   format: Format;
   json?: boolean;
 }
@@ -29,6 +30,7 @@ function page({ summary, tables }: Reproduction, format: Format): string {
 async function save(reproduction: Reproduction, folder: string): Promise<void> {
   const files = [
     ['.json', toJson(reproduction, 0, null)],
+    ['.html', report(reproduction)],
     ['.md', page(reproduction, 'markdown')],
     ['.tex', page(reproduction, 'latex')],
     ...reproduction.tables.map((table, i) => [`-${i + 1}.csv`, formatTable(table, 'csv')]),
@@ -39,11 +41,9 @@ async function save(reproduction: Reproduction, folder: string): Promise<void> {
 
 export async function reproducePaper(paper: PaperName, options: Options): Promise<void> {
   const { data: dataDir, out, format, json, threads, store, queue, name, ...protocol } = options;
-  if (out !== undefined) {
-    await mkdir(out, { recursive: true }).catch((error) => {
-      throw invalid('--out', out, `that folder cannot be made (${describe(error)}).`);
-    });
-  }
+  await mkdir(out, { recursive: true }).catch((error) => {
+    throw invalid('--out', out, `that folder cannot be made (${describe(error)}).`);
+  });
   const reproduction = await withRunner(
     { threads, store, queue, name },
     ({ runner, signal, bar }) =>
@@ -60,6 +60,9 @@ export async function reproducePaper(paper: PaperName, options: Options): Promis
 
   if (json) printJson(reproduction);
   else print(page(reproduction, format));
-  if (out !== undefined) await save(reproduction, out);
+  await save(reproduction, out);
+  note(
+    `The tables and figures are in ${join(out, `${paper}.html`)}, and beside it in other formats.`,
+  );
   if (!reproduction.complete) note('Interrupted. Only finished runs are reported.');
 }

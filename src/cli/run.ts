@@ -6,6 +6,7 @@ import { redacted } from '../node/secrets.js';
 import { folderOf } from '../node/store/study-file.js';
 import { loadStudy } from '../node/study/load.js';
 import { type RunOptions, runStudy } from '../node/study/run.js';
+import { watch } from '../node/study/watch.js';
 import type { Evaluator } from '../run/evaluator.js';
 import { objectiveNames } from '../run/goals.js';
 import { RunError } from '../run/minimize.js';
@@ -21,6 +22,7 @@ interface Options extends Pick<RunOptions, 'keepResults' | 'fresh' | 'retryFaile
   budget?: number;
   parallel?: number;
   timeLimit?: string;
+  watch?: number | true;
   json?: boolean;
 }
 
@@ -32,7 +34,7 @@ function resumeCommand(): string {
 
 export async function run(
   path: string,
-  { budget, parallel, timeLimit, json, queue: url, name, ...file }: Options,
+  { budget, parallel, timeLimit, json, queue: url, name, watch: port, ...file }: Options,
 ): Promise<void> {
   const study = await loadStudy(path, { budget, parallel, timeLimit });
   const { goals } = study.definition;
@@ -49,11 +51,17 @@ export async function run(
   const through = (own: Evaluator) =>
     queue(own, { ...queueOptions({ queue: url, name }, path), onNotice });
 
+  const live = port === undefined ? undefined : await watch(path, port === true ? 0 : port);
+  if (live) note(`The live report is at ${live.url}`);
+
   let result: AnyResult;
   try {
     result = await interruptibly((signal) =>
       runStudy(study, { ...file, signal, onProgress, onNotice, ...(url && { through }) }),
-    ).finally(() => bar.close());
+    ).finally(() => {
+      bar.close();
+      return live?.close();
+    });
   } catch (error) {
     if (error instanceof RunError && json) printJson(error.result);
     if (error instanceof RunError && error.result.failures > 0) {

@@ -25,6 +25,7 @@ export function declareStudyCommands(program: Command): void {
     .option('-b, --budget <n>', "the total of evaluations, in place of the study's", amount)
     .option('-p, --parallel <n>', "evaluations at once, in place of the study's", amount)
     .option('--time-limit <time>', 'start no evaluation after this long, such as 8h')
+    .option('-w, --watch [port]', 'show the report, live, at an address on this machine', amount)
     .option('--retry-failed', 'evaluate the failed points again, free of budget')
     .action(async (study, options) => (await import('./run.js')).run(study, options));
 
@@ -62,6 +63,17 @@ export function declareStudyCommands(program: Command): void {
     .option('-o, --out <file>', 'write here instead of to stdout')
     .option('--json', 'the same as --format json')
     .action(async (study, options) => (await import('./export.js')).exportStudy(study, options));
+
+  program
+    .command('report')
+    .description('write a study or an experiment as one HTML page')
+    .argument(
+      '[file]',
+      'a study, its study file, or JSON from run, bench or reproduce',
+      'study.toml',
+    )
+    .option('-o, --out <file>', 'where to write it (default: beside it, as .html)')
+    .action(async (file, options) => (await import('./report.js')).reportOn(file, options));
 
   withQueueFlags(reading('worker', 'evaluate for a run on another machine'))
     .option(

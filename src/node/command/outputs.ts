@@ -3,8 +3,8 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { knownKeys } from '../../core/checks.js';
 import { describe, invalid, isRecord, show } from '../../core/errors.js';
+import { fromJson, NUMBER, parseNumber } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
-import { fromJson, NUMBER, parseNumber } from '../json.js';
 import { isFile } from '../sources.js';
 
 export const STDOUT = 'stdout.txt';

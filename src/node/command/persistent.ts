@@ -1,11 +1,11 @@
 // A command that stays alive, and exchanges one line for each evaluation.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { isRecord, show, ThalwegError } from '../../core/errors.js';
+import { toJson } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Report, Setting } from '../../run/evaluator.js';
 import { requiredMetrics } from '../../run/goals.js';
 import { withFiles } from '../files.js';
-import { toJson } from '../json.js';
 import { childEnvironment } from '../secrets.js';
 import { after } from '../timers.js';
 import { type Exit, wasInterrupted, whyEnded } from './endings.js';

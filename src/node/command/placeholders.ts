@@ -1,7 +1,7 @@
 import { didYouMean, show, ThalwegError } from '../../core/errors.js';
+import { toJson } from '../../core/json.js';
 import type { Trial } from '../../run/types.js';
 import type { Space } from '../../space/space.js';
-import { toJson } from '../json.js';
 
 const PLACEHOLDER = /\{\{[ \t]*([\p{L}_][^{}\n]*?)[ \t]*\}\}/gu;
 

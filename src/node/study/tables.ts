@@ -1,4 +1,4 @@
-// Import and export for programs. The code for tables loads only when it is called.
+// Import, export and reports for programs. Their code loads only when it is called.
 import type { StudyFileOptions } from '../store/study-file.js';
 
 /** Writes a row for each trial of a study, given by its .toml or its study file, as .csv, .xlsx or .json. */
@@ -18,4 +18,13 @@ export async function importResults(
   const { importTable, tallyOf } = await import('./by-hand.js');
   const { loadStudy } = await import('./load.js');
   return tallyOf(await importTable(await loadStudy(study), table, options));
+}
+
+/** The report of a study, given by its .toml or its study file, as the text of one HTML page. */
+export async function reportStudy(study: string): Promise<string> {
+  const [{ pageOf }, { htmlOf }] = await Promise.all([
+    import('./page.js'),
+    import('../../report/html.js'),
+  ]);
+  return htmlOf(await pageOf(study));
 }

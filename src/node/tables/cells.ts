@@ -1,7 +1,7 @@
 // What a cell of a spreadsheet means.
 import { show } from '../../core/errors.js';
+import { parseNumber } from '../../core/json.js';
 import type { Option } from '../../space/variables.js';
-import { parseNumber } from '../json.js';
 
 /** Thrown with the end of a sentence, for the caller to put the row and column before. */
 export class Unreadable extends Error {}

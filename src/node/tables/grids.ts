@@ -3,9 +3,9 @@ import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import Papa from 'papaparse';
 import { describe, isRecord, ThalwegError } from '../../core/errors.js';
+import { fromJson } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
 import { readBytes, readText, withFiles } from '../files.js';
-import { fromJson } from '../json.js';
 
 /** One way to read a file: a sheet, or the text split at one separator. */
 export interface Grid {

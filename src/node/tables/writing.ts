@@ -5,11 +5,11 @@ import { pipeline } from 'node:stream/promises';
 import Papa from 'papaparse';
 import { oneOf } from '../../core/checks.js';
 import { grouped, invalid, ThalwegError } from '../../core/errors.js';
+import { toJson } from '../../core/json.js';
 import type { Goals } from '../../run/goals.js';
 import type { Row } from '../../run/rows.js';
 import type { Space } from '../../space/space.js';
 import { fileError } from '../files.js';
-import { toJson } from '../json.js';
 import { recordOf, type Table, type TableCell, tableOf } from './layout.js';
 
 export const FORMATS = ['csv', 'xlsx', 'json'] as const;
