@@ -8,8 +8,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { box, createStudy, listAlgorithms } from 'thalweg';
+import { CLI } from './timing.js';
 
-const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const SIM = `echo $1 >> "$(dirname "$0")/calls"; echo "{\\"cost\\": $2, \\"risk\\": $3}"`;
 const EVALUATIONS_PER_KILL = 25;
 

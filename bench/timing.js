@@ -1,6 +1,21 @@
 // What the benchmark scripts share.
 import { execFileSync } from 'node:child_process';
-import { cpus } from 'node:os';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+export const CLI = join(ROOT, 'dist/cli/main.js');
+
+let scratch;
+
+/** A new folder, which goes when the script ends. */
+export function scratchFolder() {
+  if (!scratch) process.once('exit', () => rmSync(scratch, { recursive: true }));
+  scratch ??= mkdtempSync(join(tmpdir(), 'thalweg-'));
+  return mkdtempSync(join(scratch, 'part-'));
+}
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -19,6 +34,19 @@ export async function time(work, rounds = 5) {
     times.push(performance.now() - began);
   }
   return median(times.slice(1));
+}
+
+/** The median milliseconds of each of `works`, which take turns. */
+export async function alternately(works, rounds = 3) {
+  const times = works.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [i, work] of works.entries()) {
+      const began = performance.now();
+      await work();
+      times[i].push(performance.now() - began);
+    }
+  }
+  return times.map(median);
 }
 
 /** Runs a peer's program on one thread, and reads the JSON on its last line. */

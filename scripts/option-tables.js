@@ -14,7 +14,7 @@ export function withOptionTables(page) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  for (const file of readdirSync('docs')) {
+  for (const file of readdirSync('docs').filter((name) => name.endsWith('.md'))) {
     writeFileSync(`docs/${file}`, withOptionTables(readFileSync(`docs/${file}`, 'utf8')));
   }
 }

@@ -96,7 +96,10 @@ describe.skipIf(!programFor('pages', 'chromium'))('in a browser', () => {
     };
     const { result, html } = await studied(objective, options, optimize);
     const { page, text, faults } = await open(html);
-    await page.locator('[aria-label=front] path[fill="#0b72b9"]').nth(7).click({ force: true });
+    const marks = await page.locator('[aria-label=front] path[fill="#0b72b9"]').all();
+    const boxes = await Promise.all(marks.map((mark) => mark.boundingBox()));
+    const [{ x, y }] = boxes.sort((a, b) => b.x - a.x);
+    await page.mouse.click(x + 4, y + 4);
     expect(await page.locator('.answer').innerText()).toMatch(
       `On the front: trial ${result.front[7].id}`,
     );

@@ -1,7 +1,7 @@
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import type { FinishedRun, TaskControls } from '../../benchmarks/task.js';
 import { describe, ThalwegError } from '../../core/errors.js';
-import { childEnvironment } from '../secrets.js';
+import { startThread } from '../threads/start.js';
 import type { Order } from './orders.js';
 import type { TaskMessage } from './task-thread.js';
 
@@ -17,9 +17,8 @@ export class TaskPool {
     dataDir: string | undefined,
     { signal, onProgress }: TaskControls,
   ): Promise<FinishedRun | undefined> {
-    const options = { workerData: { module: this.module }, env: childEnvironment(), execArgv: [] };
     const worker =
-      this.idle.pop() ?? new Worker(new URL('./task-thread.js', import.meta.url), options);
+      this.idle.pop() ?? startThread('task-thread', { workerData: { module: this.module } });
     const stop = () => void worker.terminate();
     signal?.addEventListener('abort', stop);
     worker.ref();

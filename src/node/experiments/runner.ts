@@ -52,9 +52,11 @@ function stored(path: string): FinishedRun | undefined {
 export async function runner(options: RunnerOptions = {}): Promise<NodeRunner> {
   knownKeys('runner', options, ['threads', 'store', 'module', 'queue']);
   const { store, module, queue } = options;
+  // That flag is a sign of a tight limit on address space, which a thread for each core could pass.
+  const cramped = process.execArgv.includes('--disable-wasm-trap-handler');
   const threads = wholeNumber(
     'threads',
-    options.threads ?? availableParallelism(),
+    options.threads ?? (cramped ? 1 : availableParallelism()),
     1,
     LIMITS.parallel,
   );

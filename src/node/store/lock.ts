@@ -2,9 +2,9 @@
 // shared disk when the holder's machine dies.
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { Worker } from 'node:worker_threads';
 import { ThalwegError } from '../../core/errors.js';
 import { errorCode } from '../files.js';
+import { startThread } from '../threads/start.js';
 
 const TOUCH_MS = 5000;
 const EXPIRES_MS = 60_000;
@@ -82,11 +82,7 @@ export function acquire(path: string): () => void {
     rmSync(lock, { force: true });
   }
   held.add(lock);
-  const toucher = new Worker(TOUCHER, {
-    eval: true,
-    execArgv: [],
-    workerData: { path: lock, every: TOUCH_MS },
-  });
+  const toucher = startThread(TOUCHER, { eval: true, workerData: { path: lock, every: TOUCH_MS } });
   // Without threads the lock expires sooner, and the sequence numbers still guard the file.
   toucher.on('error', () => {}).unref();
   return () => {

@@ -1,9 +1,8 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { wholeNumber } from '../../core/checks.js';
 import { invalid } from '../../core/errors.js';
 import { errorCode } from '../files.js';
-import { childEnvironment } from '../secrets.js';
+import { startThread } from '../threads/start.js';
 
 /** Serves the live report of the study at `path`, to this machine alone. Port 0 is any free one. */
 export async function watch(
@@ -11,11 +10,7 @@ export async function watch(
   port: number,
 ): Promise<{ url: string; close(): Promise<unknown> }> {
   wholeNumber('The port', port, 0, 65_535);
-  const thread = new Worker(new URL('./watch-thread.js', import.meta.url), {
-    workerData: { path, port },
-    env: childEnvironment(),
-    execArgv: [],
-  });
+  const thread = startThread('watch-thread', { workerData: { path, port } });
   const exited = new Promise((resolve) => thread.once('exit', resolve));
   const [bound] = await once(thread, 'message').catch((error) => {
     throw invalid(

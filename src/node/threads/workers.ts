@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { knownKeys, wholeNumber } from '../../core/checks.js';
 import { describe, invalid, ThalwegError } from '../../core/errors.js';
 import type { Evaluator, Report, Session, Setting } from '../../run/evaluator.js';
@@ -9,10 +9,10 @@ import type { Trial } from '../../run/types.js';
 import { checkDuration } from '../../run/watch.js';
 import { Pace } from '../pace.js';
 import { withRetries } from '../retries.js';
-import { childEnvironment } from '../secrets.js';
 import { scriptSources } from '../sources.js';
 import { after } from '../timers.js';
 import { checkModule } from './module.js';
+import { startThread } from './start.js';
 import type { ThreadData, ThreadMessage } from './thread.js';
 
 export interface WorkersOptions {
@@ -51,8 +51,9 @@ class Thread {
       layout: setting.space.layout,
       progress: this.progress,
     };
-    this.worker = new Worker(new URL('./thread.js', import.meta.url), {
-      ...{ workerData, env: childEnvironment(), execArgv: [], stdout: true },
+    this.worker = startThread('thread', {
+      workerData,
+      stdout: true,
       resourceLimits: { maxOldGenerationSizeMb: plan.memory },
     });
     // What an objective prints must not mix with results on stdout.
