@@ -56,26 +56,6 @@ interface Settings {
   readonly stepSize: number;
 }
 
-/** Overwrites each value with w·V + (1 − w)·W, both scaled to [0, 1] over the candidates. */
-function weigh(values: Float64Array, gaps: Float64Array, { weight, leastGap }: Search): void {
-  let [lowest, highest, nearest, farthest] = [values[0], values[0], gaps[0], gaps[0]];
-  for (let i = 1; i < values.length; i++) {
-    if (values[i] < lowest) lowest = values[i];
-    if (values[i] > highest) highest = values[i];
-    if (gaps[i] < nearest) nearest = gaps[i];
-    if (gaps[i] > farthest) farthest = gaps[i];
-  }
-  const perValue = weight / (highest - lowest || 1);
-  const perGap = (1 - weight) / (farthest - nearest || 1);
-  for (let i = 0; i < values.length; i++) {
-    // One that is too near comes after all that are not.
-    values[i] =
-      perValue * (values[i] - lowest) +
-      perGap * (farthest - gaps[i]) +
-      (gaps[i] < leastGap ? 2 : 0);
-  }
-}
-
 function bestCandidate(
   model: Model,
   archive: Archive,
@@ -111,19 +91,16 @@ function bestCandidate(
     coefficients + 8,
   );
 
-  const scores = memory.numbers(values, count);
-  weigh(scores, memory.numbers(gaps, count), search);
+  kernels.weighSteps(values, gaps, count, search.weight, search.leastGap);
   const starts = memory.integers(steps[0], count + 1);
   const variables = new Uint16Array(starts.buffer, steps[1], entries);
   const changes = memory.numbers(steps[2], entries);
   // Rounding can turn the winner into a point that was tried.
   for (let tries = 0; tries < 50; tries++) {
-    let winner = 0;
-    for (let i = 1; i < count; i++) if (scores[i] < scores[winner]) winner = i;
+    const winner = kernels.takeLeast(values, count);
     const point = best.slice();
     for (let k = starts[winner]; k < starts[winner + 1]; k++) point[variables[k]] += changes[k];
     if (isNew(archive, snap(point, context), 0, context)) return point;
-    scores[winner] = Number.POSITIVE_INFINITY;
   }
   return newPointNear(archive, best, stepSize, context);
 }

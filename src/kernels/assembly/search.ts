@@ -35,7 +35,7 @@ export {
   weightedSquares,
 } from './strategy';
 export { blendRow, scaleBySlopes, weighTerms } from './surrogate/blend';
-export { drawSteps, scoreSteps } from './surrogate/candidates';
+export { drawSteps, scoreSteps, takeLeast, weighSteps } from './surrogate/candidates';
 export { logImprovement } from './surrogate/improvement';
 export { balanceRows, multiplyEntries, standardise } from './surrogate/pairs';
 export { correlate } from './surrogate/profiles';

@@ -41,7 +41,7 @@ export interface Model extends Form {
 }
 
 /** Queries are predicted this many at a time, so that their covariances stay in the cache. */
-const BLOCK = 64;
+const BLOCK = 128;
 
 export function createModel(
   form: Form,

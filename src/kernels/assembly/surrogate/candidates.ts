@@ -96,7 +96,7 @@ function layOut(
 
 /** @inline */
 function weighted(group: usize, squared: v128): v128 {
-  return mul(v128.load(group), cubed(f64x2.abs(squared)));
+  return mul(v128.load(group), cubed(f64x2.pmax(squared, both(0))));
 }
 
 /**
@@ -131,23 +131,27 @@ export function scoreSteps(
       length += change * change;
       tail += change * get<f64>(slopes, get<u16>(variables, entry));
     }
+    // Most steps change one variable, so the first change is kept out of the loop over the rest.
+    const lead = both(get<f64>(changes, first));
+    const leadOffset = usize(get<u16>(variables, first)) * GROUP_BYTES;
+    const squared = both(length);
     let sum = both(0);
     let nearest = both(Infinity);
     let group = table;
     do {
-      let a = add(both(length), v128.load(group, 64));
-      let b = add(both(length), v128.load(group, 80));
-      let c = add(both(length), v128.load(group, 96));
-      let d = add(both(length), v128.load(group, 112));
-      let entry = first;
-      do {
+      const leads = group + leadOffset;
+      let a = mulAdd(lead, v128.load(leads, 128), add(squared, v128.load(group, 64)));
+      let b = mulAdd(lead, v128.load(leads, 144), add(squared, v128.load(group, 80)));
+      let c = mulAdd(lead, v128.load(leads, 160), add(squared, v128.load(group, 96)));
+      let d = mulAdd(lead, v128.load(leads, 176), add(squared, v128.load(group, 112)));
+      for (let entry = first + 1; entry < end; entry++) {
         const change = both(get<f64>(changes, entry));
         const ways = group + usize(get<u16>(variables, entry)) * GROUP_BYTES;
         a = mulAdd(change, v128.load(ways, 128), a);
         b = mulAdd(change, v128.load(ways, 144), b);
         c = mulAdd(change, v128.load(ways, 160), c);
         d = mulAdd(change, v128.load(ways, 176), d);
-      } while (++entry < end);
+      }
       nearest = f64x2.pmin(nearest, f64x2.pmin(f64x2.pmin(a, b), f64x2.pmin(c, d)));
       const low = add(weighted(group, a), weighted(group + 16, b));
       sum = add(sum, add(low, add(weighted(group + 32, c), weighted(group + 48, d))));
@@ -158,4 +162,48 @@ export function scoreSteps(
     set<f64>(gaps, i, Math.sqrt(abs(least)));
   }
   release(marked);
+}
+
+/**
+ * Overwrites each value with weight·V + (1 − weight)·W, where V is the value and W the nearness to
+ * the data, both scaled to [0, 1]. A step that ends within `leastGap` comes after all that do not.
+ */
+export function weighSteps(
+  values: usize,
+  gaps: usize,
+  count: i32,
+  weight: f64,
+  leastGap: f64,
+): void {
+  let lowest = both(Infinity);
+  let highest = both(-Infinity);
+  for (let at: usize = 0; at < usize(count) << 3; at += 8) {
+    const pair = v128.load64_lane(gaps + at, v128.load64_zero(values + at), 1);
+    lowest = f64x2.pmin(lowest, pair);
+    highest = f64x2.pmax(highest, pair);
+  }
+  const ranges = f64x2.pmax(f64x2.sub(highest, lowest), both(1e-300));
+  const perValue = both(weight / f64x2.extract_lane(ranges, 0));
+  const perGap = both((1 - weight) / f64x2.extract_lane(ranges, 1));
+  const least = both(f64x2.extract_lane(lowest, 0));
+  const farthest = both(f64x2.extract_lane(highest, 1));
+  for (let at: usize = 0; at < rowBytes(count); at += 16) {
+    const gap = v128.load(gaps + at);
+    const nearness = mul(perGap, f64x2.sub(farthest, gap));
+    const score = mulAdd(perValue, f64x2.sub(v128.load(values + at), least), nearness);
+    v128.store(values + at, add(score, v128.and(both(2), f64x2.lt(gap, both(leastGap)))));
+  }
+}
+
+/** The place of the first of the least scores, which is then made infinite. */
+export function takeLeast(scores: usize, count: i32): i32 {
+  let winner = 0;
+  let least = Infinity;
+  for (let i = 0; i < count; i++) {
+    if (!(get<f64>(scores, i) < least)) continue;
+    least = get<f64>(scores, i);
+    winner = i;
+  }
+  set<f64>(scores, winner, Infinity);
+  return winner;
 }

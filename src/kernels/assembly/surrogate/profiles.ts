@@ -60,10 +60,16 @@ function covariance(profile: Profile, product: v128, own: v128, other: v128): v1
 
 /** `profile` must be a constant, so that each gets a loop of its own. @inline */
 function sweep(profile: Profile, row: usize, bytes: usize, own: v128, lengths: usize): void {
-  let at: usize = 0;
+  let at: usize = bytes & 16;
+  if (at > 0) v128.store(row, covariance(profile, v128.load(row), own, v128.load(lengths)));
+  if (at === bytes) return;
+  // Two at a time, since each is one long chain of dependent steps.
   do {
-    v128.store(row + at, covariance(profile, v128.load(row + at), own, v128.load(lengths + at)));
-    at += 16;
+    const first = covariance(profile, v128.load(row + at), own, v128.load(lengths + at));
+    const second = covariance(profile, v128.load(row + at, 16), own, v128.load(lengths + at, 16));
+    v128.store(row + at, first);
+    v128.store(row + at, second, 16);
+    at += 32;
   } while (at < bytes);
 }
 
