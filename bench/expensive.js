@@ -1,7 +1,7 @@
 // The default for expensive evaluations, beside the figures in expensive-peers.json:
 //
 //   node bench/expensive.js score SUITE VARIABLES PER_VARIABLE RUNS    SUITE is bbob or shifted
-//   node bench/expensive.js designs|fronts|parallel|borders RUNS
+//   node bench/expensive.js designs|fronts|parallel|borders|dycors RUNS
 //   node bench/expensive.js speed PYTHON
 //
 // peers/expensive.py makes one run of a peer.
@@ -31,9 +31,12 @@ async function medianOf(runs, run) {
 const load = (name, variables, seed) =>
   loadProblem(name, { variables, ...(name.startsWith('bbob') && { seed: 1 + ((seed - 1) % 5) }) });
 
-async function errorOf(name, variables, budget, seed) {
+async function errorOf(name, variables, budget, seed, algorithm) {
   const { evaluate, space, optimum } = await load(name, variables, seed);
-  return Math.max((await minimize(evaluate, { space, budget, seed })).value - optimum, FLOOR);
+  return Math.max(
+    (await minimize(evaluate, { space, budget, seed, algorithm })).value - optimum,
+    FLOOR,
+  );
 }
 
 async function score(suite, variables, each, runs) {
@@ -160,6 +163,22 @@ async function borders(runs) {
   }
 }
 
+async function dycors(runs) {
+  printHeader('variables', "our dycors' median error over the NumPy one's");
+  for (const variables of [10, 20, 30]) {
+    const ratios = [];
+    for (const [key, { 'numpy-dycors': theirs }] of Object.entries(PEERS)) {
+      const [name, size, budget] = key.split(' ');
+      if (!theirs || Number(size) !== variables) continue;
+      ratios.push(
+        (await medianOf(runs, (seed) => errorOf(name, variables, Number(budget), seed, 'dycors'))) /
+          theirs,
+      );
+    }
+    printRow(variables, geometricMean(ratios));
+  }
+}
+
 async function speed(python) {
   const name = 'shifted-rotated/rosenbrock';
   const seconds = async (variables, budget, seed) =>
@@ -181,6 +200,6 @@ async function speed(python) {
 }
 
 const [section, ...given] = process.argv.slice(2);
-await { score, designs, fronts, parallel, borders, speed }[section](
+await { score, designs, fronts, parallel, borders, dycors, speed }[section](
   ...given.map((text) => Number(text) || text),
 );

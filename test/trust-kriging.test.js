@@ -113,12 +113,13 @@ test('sees through noise', async () => {
   expect(bowl(x)).toBeLessThan(0.6);
 });
 
-test('starts from imported results, with no walk', () => {
-  const earlier = play(createStudy({ ...five, budget: 30, algorithm: 'random' }), bowl);
+test.each([30, 2500])('starts from %i imported results, with no walk', (budget) => {
+  const earlier = play(createStudy({ ...five, budget, algorithm: 'random' }), bowl);
   const study = createStudy({ ...five, budget: 8 });
   for (const x of earlier) study.add(x, bowl(x));
   play(study, bowl);
   expect(study.result().value).toBeLessThan(1e-3);
+  expect(Object.keys(study.result().details.moves)).not.toContain('walk');
 });
 
 test('keeps any number of pending points apart', () => {

@@ -2,6 +2,7 @@ import type { Algorithm } from '../../core/algorithm.js';
 import type { Context } from '../../core/context.js';
 import { createRows } from '../../parts/population.js';
 import { fromUnit } from '../../parts/surrogates/archive.js';
+import { worked } from './history.js';
 import { ranking, type TrustState, trustKriging } from './trust-kriging.js';
 
 /** The most points that the follower is shown at the hand-over. */
@@ -17,14 +18,11 @@ export interface Relay {
 
 interface State {
   readonly settings: unknown;
+  /** Of the lead. Imported results take none of it. */
+  spent: number;
   /** Until it has handed over and its last point is in. */
   leader: TrustState | undefined;
   follower: { readonly state: unknown } | undefined;
-}
-
-/** Points that the study answers for free, since they break `where`, must not use up the lead. */
-function isSpent({ history: { results, successes } }: TrustState, lead: number): boolean {
-  return successes + (results - successes) / 10 >= lead;
 }
 
 /**
@@ -55,11 +53,12 @@ export function afterTrustKriging(
       settings,
       leader: trustKriging.start({ width }, context),
       follower: undefined,
+      spent: 0,
     }),
 
     propose(state, max, context) {
       const { leader } = state;
-      if (leader && !state.follower && isSpent(leader, lead))
+      if (leader && !state.follower && state.spent >= lead && context.budget > lead)
         state.follower = handOver(leader, state.settings, context);
       const { follower } = state;
       if (follower && leader?.history.pending.every((point) => !point)) state.leader = undefined;
@@ -72,10 +71,13 @@ export function afterTrustKriging(
         .map(({ id, point }) => ({ id: 2 * id, point }));
     },
 
-    observe({ leader, follower }, id, outcome, context) {
+    observe(state, id, outcome, context) {
+      const { leader, follower } = state;
       const own = Math.floor(id / 2);
       if (id % 2 === 1) method.observe(follower?.state, own, outcome, context);
       if (id % 2 === 1 || !leader) return;
+      // One that did not work may have broken `where`, which costs no budget.
+      state.spent += worked(outcome) ? 1 : 0.1;
       if (follower) method.adopt(follower.state, leader.slots.points[own], outcome, context);
       trustKriging.observe(leader, own, outcome, context);
     },
