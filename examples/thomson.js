@@ -26,7 +26,7 @@ const icosahedron = 30 / edge + 30 / Math.sqrt(4 - edge ** 2) + 6 / 2;
 
 const { value } = await minimize(energy, {
   space: box(3 * CHARGES, -1, 1),
-  budget: 10_000,
+  budget: 16_000,
   seed: 1,
 });
 console.log(`found ${value.toFixed(8)}; the icosahedron has ${icosahedron.toFixed(8)}`);

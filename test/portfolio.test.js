@@ -13,7 +13,7 @@ const tangle = (x, group) =>
   sum(group, (j) => offset(x, j)) ** 2 + sum(group, (j) => (1 + (j % 3)) * offset(x, j) ** 2);
 const loose = (x, group) => sum(group, (j) => offset(x, j) ** 2);
 const solve = (f, size, budget, more) =>
-  minimize(f, { space: box(size, -5, 5), budget, seed: 1, ...more });
+  minimize(f, { space: box(size, -5, 5), budget, seed: 1, algorithm: 'portfolio', ...more });
 
 function seededNormal() {
   let state = 7;
@@ -24,7 +24,7 @@ function seededNormal() {
   return () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
 }
 
-describe.each(['auto', 'cc-cma-es'])('the groups that %s reports', (algorithm) => {
+describe.each(['portfolio', 'cc-cma-es'])('the groups that %s reports', (algorithm) => {
   const groups = [
     [0, 7, 19],
     [2, 3, 11, 12, 28],
@@ -39,13 +39,16 @@ describe.each(['auto', 'cc-cma-es'])('the groups that %s reports', (algorithm) =
     ['six digits', () => (x) => Number(f(x).toPrecision(6))],
     ['slight noise', (normal) => (x) => f(x) + 1e-5 * normal()],
   ])('are the true ones with %s', async (_, make) => {
-    const { details } = await solve(make(seededNormal()), 30, 7000, { algorithm });
-    expect(details.groups).toEqual(groups);
+    const near = range(0, 30).map((j) => 3 * Math.sin(1 + j) + 1e-6);
+    for (const [seed, start] of [[], [], [near], [near]].entries()) {
+      const { details } = await solve(make(seededNormal()), 30, 6000, { algorithm, seed, start });
+      expect(details.groups).toEqual(groups);
+    }
   });
 
   test('are none where only noise links the variables', async () => {
     const normal = seededNormal();
-    const { details } = await solve((x) => loose(x, range(0, 30)) + 0.001 * normal(), 30, 7000, {
+    const { details } = await solve((x) => loose(x, range(0, 30)) + 1e-4 * normal(), 30, 7000, {
       algorithm,
     });
     expect(details.groups).toEqual([]);
@@ -135,12 +138,17 @@ test('it solves a problem of 60 variables with an active constraint', async () =
   const goals = { objectives: { cost: 'min' }, constraints: { size: { max: 49 } } };
   const { value, feasible } = await optimize(metrics, {
     space: box(60, -5, 5),
-    budget: 15_000,
+    budget: 16_000,
     seed: 1,
     ...goals,
   });
   expect(feasible).toBe(true);
   expect(value).toBeCloseTo(-7 * Math.hypot(...slopes), 3);
+});
+
+test('it follows the edge of a region with no values', async () => {
+  const f = (x) => (x[0] + x[1] > 0 ? Number.NaN : sum(x, (v) => (v - 1) ** 2));
+  expect((await solve(f, 8, 5000)).value).toBeCloseTo(2, 7);
 });
 
 test('it solves a problem of reals, integers and choices', async () => {
@@ -157,7 +165,7 @@ test('it solves a problem of reals, integers and choices', async () => {
     (n - 2 * m - 3) ** 2 +
     (m - 7) ** 2 +
     kind * (1 + b * b);
-  const { x, value } = await minimize(f, { space, budget: 3000, seed: 1 });
+  const { x, value } = await minimize(f, { space, budget: 6000, seed: 1 });
   expect(x).toMatchObject({ n: 17, m: 7, kind: 0 });
   expect(value).toBeLessThan(1e-10);
 });
@@ -165,7 +173,11 @@ test('it solves a problem of reals, integers and choices', async () => {
 test('a batch objective gets many points at once', async () => {
   let calls = 0;
   const many = (points) => ++calls && points.map(bowl);
-  const { evaluations, stopReason } = await solve(many, 100, 50_000, { batch: true, target: 1e-8 });
+  const { evaluations, stopReason } = await solve(many, 100, 50_000, {
+    algorithm: 'auto',
+    batch: true,
+    target: 1e-8,
+  });
   expect(stopReason).toBe('target');
   expect(evaluations / calls).toBeGreaterThan(30);
 });

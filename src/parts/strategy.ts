@@ -258,6 +258,19 @@ function adaptScales(strategy: Strategy, decay: number, context: Context): void 
   }
 }
 
+/** `stride` is the mean square of the step path. */
+function adaptShape(strategy: Strategy, stride: number, context: Context): void {
+  const { rates, variables, form } = strategy;
+  strategy.youth *= (1 - rates.stepPath) * (1 - rates.stepPath);
+  // While σ is growing fast, the shape waits for it.
+  const steady = stride / (1 - strategy.youth) < 2 + 4 / (variables.length + 1); // h_σ
+  extend(strategy, strategy.shapePath, rates.shapePath, Number(steady), context);
+  const lost = steady ? 0 : rates.shapePath * (2 - rates.shapePath);
+  const decay = 1 - rates.rankOne * (1 - lost) - rates.rankMany * rates.weightSum;
+  if (form === 'full') context.memory.briefly(() => adaptMatrix(strategy, decay, context));
+  else adaptScales(strategy, decay, context);
+}
+
 /** Keeps each deviation under half its range, and a rounded variable's from vanishing. */
 function limitSpread(strategy: Strategy, context: Context): void {
   const { variables, form, shape, scales, stepSize } = strategy;
@@ -314,22 +327,13 @@ export function adapt(
     f64[(mean >>> 3) + i] += strategy.stepSize * f64[(scales >>> 3) + i] * f64[(shift >>> 3) + i];
   }
   strategy.generation++;
-  strategy.youth *= (1 - rates.stepPath) * (1 - rates.stepPath);
   const stride = kernels.dot(stepPath, stepPath, size) / size;
-  if (form === 'limited') {
-    strategy.stepSize *= kernels.exp(Math.min((rates.stepPath / 2) * (stride - 1), 1));
-  } else {
-    // While σ is growing fast, the shape waits for it.
-    const steady = stride / (1 - strategy.youth) < 2 + 4 / (size + 1); // h_σ
-    extend(strategy, strategy.shapePath, rates.shapePath, Number(steady), context);
-    const lost = steady ? 0 : rates.shapePath * (2 - rates.shapePath);
-    const decay = 1 - rates.rankOne * (1 - lost) - rates.rankMany * rates.weightSum;
-    if (form === 'full') memory.briefly(() => adaptMatrix(strategy, decay, context));
-    else adaptScales(strategy, decay, context);
-    const expected = 1 - 1 / (4 * size) + 1 / (21 * size * size);
-    strategy.stepSize *= kernels.exp(
-      Math.min(rates.stepRate * (Math.sqrt(stride) / expected - 1), 1),
-    );
-  }
+  const expected = 1 - 1 / (4 * size) + 1 / (21 * size * size);
+  const growth =
+    form === 'limited'
+      ? (rates.stepPath / 2) * (stride - 1)
+      : rates.stepRate * (Math.sqrt(stride) / expected - 1);
+  if (form !== 'limited') adaptShape(strategy, stride, context);
+  strategy.stepSize *= kernels.exp(Math.min(growth, 1));
   limitSpread(strategy, context);
 }

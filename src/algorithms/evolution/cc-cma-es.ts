@@ -18,8 +18,14 @@ import {
   shiftValues,
 } from '../../parts/tasks/evolution.js';
 import { allVariables, gather } from '../../parts/tasks/frame.js';
+import { createGauge, type Gauge } from '../../parts/tasks/gauge.js';
 import { createOpening } from '../../parts/tasks/opening.js';
-import { createSurvey, describeGroups, type Survey } from '../../parts/tasks/survey.js';
+import {
+  createSurvey,
+  describeGroups,
+  type Survey,
+  soundGroups,
+} from '../../parts/tasks/survey.js';
 
 const STEP_SIZE = 0.2;
 
@@ -34,6 +40,7 @@ interface State {
   readonly desk: Desk;
   readonly packSize: number;
   readonly generations: number;
+  gauge: Gauge | undefined;
   survey: Survey | undefined;
   members: Member[];
   /** The one that has the slice, and the best value when that began. */
@@ -92,6 +99,7 @@ export const ccCmaEs = /* @__PURE__ */ defineDirected({
   start: (settings, context): State => ({
     ...settings,
     desk: createDesk({ width: 1, smooth: false }, context),
+    gauge: undefined,
     survey: undefined,
     members: [],
     active: undefined,
@@ -101,7 +109,13 @@ export const ccCmaEs = /* @__PURE__ */ defineDirected({
   choose(state, context) {
     const { desk } = state;
     if (desk.bestValue === Number.POSITIVE_INFINITY) return createOpening(1);
+    if (!state.gauge) {
+      state.gauge = createGauge(allVariables(context));
+      return state.gauge;
+    }
     if (!state.survey) {
+      // Its runs rank values, and take no care over luck.
+      desk.noise = { ...state.gauge.noise, random: false };
       state.survey = createSurvey(allVariables(context), [], desk, context);
       return state.survey;
     }
@@ -130,5 +144,6 @@ export const ccCmaEs = /* @__PURE__ */ defineDirected({
     return run;
   },
 
-  details: ({ survey, active }) => (survey && active ? describeGroups(survey.groups) : undefined),
+  details: ({ survey, active }) =>
+    survey && active ? describeGroups(soundGroups(survey)) : undefined,
 });

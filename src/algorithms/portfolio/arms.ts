@@ -28,11 +28,14 @@ const SMOOTHED_PAIRS = 8;
 const REFINING_STEP = 0.02;
 const NEAR_STEP = 0.1;
 const FAR_STEP = 0.2;
-const INWARD = 0.6;
+/** Runs from the middle start in this share of each range. */
 const CENTRAL = 0.4;
+/** Axes are measured this share of the way from the middle to the best point, so that lines are long. */
+const INWARD = 0.6;
+/** After a jump to another valley, local steps start at this share of each range. */
+const LANDING_STEP = 1e-3;
 /** The first restart has this many times the usual population, and each later one twice the last. */
 const FIRST_GROWTH = 4;
-const NOISY_GROWTH = 1;
 
 function newtonOf({ reals }: Block, roams: boolean, context: Context): QuasiNewton {
   const size = reals.length;
@@ -52,6 +55,13 @@ function evolutionOf({ variables }: Block, context: Context): Evolution {
   );
 }
 
+function threeOf(variables: Int32Array, { kernels }: Context): Int32Array {
+  const { length } = variables;
+  const first = kernels.below(length);
+  const three = [0, 1, 2].map((k) => variables[(first + Math.floor((k * length) / 3)) % length]);
+  return Int32Array.from(new Set(three));
+}
+
 function createJob({ role, block }: Arm, context: Context): Job {
   const { variables, reals, arms } = block;
   const axes = arms.axes?.job?.kind === 'axes' ? arms.axes.job : undefined;
@@ -68,13 +78,8 @@ function createJob({ role, block }: Arm, context: Context): Job {
         { memory: SMOOTHED_PAIRS, slice: 4 * reals.length, smooths: true },
         context,
       );
-    case 'terrain': {
-      const first = context.kernels.below(variables.length);
-      const three = [0, 1, 2].map(
-        (k) => variables[(first + Math.floor((k * variables.length) / 3)) % variables.length],
-      );
-      return createScan({ variables: Int32Array.from(new Set(three)) }, 20);
-    }
+    case 'terrain':
+      return createScan({ variables: threeOf(variables, context) }, 20);
     case 'scan':
       return createScan({ variables }, 15);
     case 'axes':
@@ -92,55 +97,54 @@ function relaunch(arm: Arm, job: Evolution, desk: Desk, context: Context): void 
   const usual = Math.max(usualPopulation(size), desk.width);
   const here = gather(desk.best, variables, context);
   const run = arm.runs++;
-  if (arm.role === 'refine') {
-    // Under random noise, a larger population is what gets further.
-    const count = desk.noise.random
-      ? Math.min((NOISY_GROWTH * usual) << Math.min(run, 9), largestPopulation(size))
-      : usual;
-    const step = desk.noise.random
-      ? run === 0
-        ? FAR_STEP
-        : NEAR_STEP
-      : REFINING_STEP / [1, 10, 100][run % 3];
-    launch(job, here, step, Math.max(count, usual), context);
-    return;
+  const grown = (first: number, most: number) =>
+    Math.max(
+      usual,
+      Math.floor(Math.min(first * (1 << Math.min(run, 9)), most, largestPopulation(size))),
+    );
+  if (arm.role === 'restart') {
+    // A run takes some hundreds of generations, and should be able to end.
+    const count = grown(usual * FIRST_GROWTH, (context.budget - desk.spent) / (100 + 4 * size));
+    if (run % 2) launch(job, here, NEAR_STEP, count, context);
+    else launch(job, drawCentral(variables, CENTRAL, context), FAR_STEP, count, context);
+  } else if (desk.noise.random) {
+    // A larger population is what gets further through noise.
+    launch(job, here, run === 0 ? FAR_STEP : NEAR_STEP, grown(usual, context.budget), context);
+  } else launch(job, here, REFINING_STEP / [1, 10, 100][run % 3], usual, context);
+}
+
+function resumeEvolution(arm: Arm, job: Evolution, desk: Desk, context: Context): void {
+  const follows = arm.role === 'refine' && !desk.noise.random;
+  if (!job.running || (arm.jumped && follows)) relaunch(arm, job, desk, context);
+  else if (!arm.moved) shiftValues(job, desk.bestValue - arm.restedValue);
+  else if (follows) {
+    context.memory.f64.set(
+      gather(desk.best, arm.block.variables, context),
+      job.strategy.mean >>> 3,
+    );
   }
-  // A run takes some hundreds of generations, and should be able to end.
-  const affordable = (context.budget - desk.spent) / (100 + 4 * size);
-  const wanted = usual * FIRST_GROWTH * (1 << Math.min(run, 9));
-  const count = Math.max(usual, Math.floor(Math.min(wanted, affordable, largestPopulation(size))));
-  const mean = run % 2 ? here : drawCentral(variables, CENTRAL, context);
-  launch(job, mean, run % 2 ? NEAR_STEP : FAR_STEP, count, context);
+}
+
+function resumeNewton({ role, block, moved, jumped, asleep }: Arm, job: QuasiNewton): void {
+  if (jumped && role === 'newton') forget(job, LANDING_STEP);
+  // A piece's gradient has changed with variables that are not its own.
+  else if (moved && block.kind === 'piece') job.last = undefined;
+  if (asleep || moved) job.failures = Math.min(job.failures, 1);
 }
 
 /** Gets the arm's task ready for a slice. */
 export function pull(arm: Arm, desk: Desk, context: Context): Job {
   arm.job ??= createJob(arm, context);
-  const { job, moved, jumped } = arm;
+  const { job, block } = arm;
   if (job.kind === 'axes') {
-    // Towards the middle, so that lines through it are long.
-    const here = gather(desk.best, arm.block.reals, context);
+    const here = gather(desk.best, block.reals, context);
     job.origin.set(
-      drawCentral(arm.block.reals, 0.2, context).map((x, i) => x + INWARD * (here[i] - x)),
+      drawCentral(block.reals, 0.2, context).map((x, i) => x + INWARD * (here[i] - x)),
     );
   }
-  if (job.kind === 'sweep' && jumped) job.steps.fill(1e-3);
-  if (job.kind === 'quasiNewton') {
-    if (jumped && arm.role === 'newton') forget(job, 1e-3);
-    else if (moved && arm.block.kind === 'piece') job.last = undefined;
-    if (arm.asleep || moved) job.failures = Math.min(job.failures, 1);
-  }
-  if (job.kind === 'evolution') {
-    if (!job.running || (jumped && arm.role === 'refine' && !desk.noise.random))
-      relaunch(arm, job, desk, context);
-    else if (!moved) shiftValues(job, desk.bestValue - arm.restedValue);
-    else if (arm.role === 'refine' && !desk.noise.random) {
-      context.memory.f64.set(
-        gather(desk.best, arm.block.variables, context),
-        job.strategy.mean >>> 3,
-      );
-    }
-  }
+  if (job.kind === 'sweep' && arm.jumped) job.steps.fill(LANDING_STEP);
+  if (job.kind === 'quasiNewton') resumeNewton(arm, job);
+  if (job.kind === 'evolution') resumeEvolution(arm, job, desk, context);
   arm.moved = false;
   arm.jumped = false;
   arm.asleep = false;

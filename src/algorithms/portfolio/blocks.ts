@@ -3,7 +3,7 @@ import type { Context } from '../../core/context.js';
 import type { Axes } from '../../parts/tasks/axes.js';
 import type { Banded } from '../../parts/tasks/banded.js';
 import { LARGE } from '../../parts/tasks/cover.js';
-import type { Desk } from '../../parts/tasks/desk.js';
+import { type Desk, ROUGH } from '../../parts/tasks/desk.js';
 import type { Evolution } from '../../parts/tasks/evolution.js';
 import { isReal } from '../../parts/tasks/frame.js';
 import type { QuasiNewton } from '../../parts/tasks/quasi-newton.js';
@@ -18,8 +18,6 @@ export type Role =
 /** The rate of an arm that should have the next slice. */
 export const AT_ONCE = Number.POSITIVE_INFINITY;
 
-/** Noise above this share of the values is more than rounding. */
-const ROUGH = 1e-9;
 /** On kinks and stairs, a block of more variables than this tries long differences. */
 export const SMOOTHED_FROM = 40;
 
@@ -48,6 +46,13 @@ export interface Arm {
   moved: boolean;
   jumped: boolean;
   runs: number;
+}
+
+/** What an arm's slice came to: its gain above the noise, its evaluations, and the rate before it. */
+export interface Slice {
+  readonly gain: number;
+  readonly cost: number;
+  readonly expected: number;
 }
 
 export interface Block {

@@ -12,6 +12,7 @@ import { createOpening } from '../../parts/tasks/opening.js';
 import { createSweep } from '../../parts/tasks/sweep.js';
 import { pull } from './arms.js';
 import { reopen, review } from './review.js';
+import { reviewWalls } from './review-local.js';
 import { type Accounts, createAccounts, schedule, settle, type Turn } from './schedule.js';
 import {
   createStructure,
@@ -31,9 +32,11 @@ interface State {
   readonly accounts: Accounts;
   /** Undefined until the opening is over. */
   structure: Structure | undefined;
-  /** The task that has the slice. For an arm's, also the evaluations and best value before it. */
+  /** The task that has the slice. For an arm's, also the desk's counts and best value before it. */
   job: Job | undefined;
-  turn: (Turn & { readonly spent: number; readonly value: number }) | undefined;
+  turn:
+    | (Turn & { readonly spent: number; readonly value: number; readonly voids: number })
+    | undefined;
   /** Whether the noise is being measured for a survey. */
   surveying: boolean;
 }
@@ -63,6 +66,7 @@ function conclude({ desk, job, turn, accounts, structure }: State, context: Cont
   const gain = turn.value - desk.bestValue;
   review(arm, gain, cost, desk);
   settle(accounts, turn, cost);
+  if (structure) reviewWalls(arm, (desk.voids - turn.voids) / cost, structure.whole);
   const isDescent =
     arm.role === 'refine' || arm === (arm.block.arms.newton ?? arm.block.arms.sweep);
   const change = isDescent ? tighten(desk, gain, context) : 0;
@@ -80,7 +84,7 @@ function nextJob(state: State, structure: Structure, context: Context): Job {
   const next = schedule(structure.blocks, state.accounts, desk);
   state.surveying = next.arm.block.faint && isQuieter(structure, desk);
   if (state.surveying) return createGauge(variables);
-  state.turn = { ...next, spent: desk.spent, value: desk.bestValue };
+  state.turn = { ...next, spent: desk.spent, value: desk.bestValue, voids: desk.voids };
   return pull(next.arm, desk, context);
 }
 

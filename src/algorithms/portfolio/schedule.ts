@@ -1,6 +1,6 @@
 // Which arm has the next slice. It compares gains only, so the objective's offset and scale never matter.
 import { type Desk, noiseAt } from '../../parts/tasks/desk.js';
-import { type Arm, type Block, isLocal, type Role } from './blocks.js';
+import { type Arm, AT_ONCE, type Block, isLocal, type Role } from './blocks.js';
 
 /** Evaluations that went to arms on other grounds than their rates. */
 export interface Accounts {
@@ -20,16 +20,17 @@ export interface Turn {
 
 export const createAccounts = (): Accounts => ({ searchingDue: 0, waitingDue: 0, turn: 0 });
 
-/** Shares of the evaluations: for local arms that have waited, and for other valleys. */
+/** The share of the evaluations for local arms that have waited. */
 const WAITING_SHARE = 0.05;
+/** The share for other valleys: at least, when they promise more than descent does, and late on. */
+const LEAST_SHARE = 0.03;
 const KEEN_SHARE = 0.25;
 const LATE_SHARE = 0.5;
-const ROAM = 0.3;
 
 /** How the evaluations for other valleys are shared within a block. */
 const WEIGHTS: { [role in Role]?: number } = {
   restart: 1,
-  roam: ROAM,
+  roam: 0.3,
   scan: 0.1,
   axisScan: 0.1,
   terrain: 1,
@@ -77,39 +78,55 @@ export function settle(accounts: Accounts, { grounds, share }: Turn, cost: numbe
   accounts.waitingDue += WAITING_SHARE * cost;
 }
 
+/** Grows as local search uses up a time that is in proportion to the matrices it has to learn. */
+function searchingShare(blocks: readonly Block[], isKeen: boolean, desk: Desk): number {
+  let usual = 0;
+  for (const {
+    variables: { length },
+    kind,
+  } of blocks) {
+    if (kind !== 'everything') usual += length * (100 + 20 * Math.min(length, 100));
+  }
+  const lateness = Math.min(desk.spent / usual, 1);
+  return Math.max(isKeen ? KEEN_SHARE : LEAST_SHARE, LATE_SHARE * lateness * lateness);
+}
+
+/** The arms with the best case on each of the grounds. */
+function contenders(awake: readonly Arm[], { turn }: Accounts, desk: Desk) {
+  const top = highest(awake, (arm) => arm.rate || Number.NaN);
+  const seekers = awake.filter((arm) => !isLocal(arm));
+  const keenest = highest(seekers, (arm) => promise(arm) || Number.NaN);
+  const waiters = awake.filter((arm) => isLocal(arm) && arm !== top);
+  const wait = ({ restedAt, block, misses }: Arm) =>
+    (desk.spent - restedAt) / block.variables.length / (1 + misses);
+  return {
+    top,
+    claimant: awake.find(({ claim, spent }) => spent < claim * desk.spent),
+    waiter: highest(waiters, wait),
+    // Two turns in three go by what is at stake.
+    seeker: (turn % 3 < 2 && keenest) || highest(seekers, entitlement),
+    isKeen: keenest !== undefined && top !== undefined && promise(keenest) > top.rate,
+  };
+}
+
+const costOf = ({ role, block }: Arm) => block.variables.length * (role === 'scan' ? 15 : 3);
+
 export function schedule(blocks: readonly Block[], accounts: Accounts, desk: Desk): Turn {
   const all = blocks.flatMap((block) => Object.values(block.arms));
   for (const arm of all) rouse(arm, desk);
   const awake = all.filter((arm) => !arm.asleep);
-  const top = highest(awake, (arm) => arm.rate || Number.NaN);
-  const seekers = awake.filter((arm) => !isLocal(arm));
-  const keenest = highest(seekers, (arm) => promise(arm) || Number.NaN);
-  const seeker = (accounts.turn % 3 < 2 && keenest) || highest(seekers, entitlement);
-  const waiter = highest(
-    awake.filter((arm) => isLocal(arm) && arm !== top),
-    (arm) => (desk.spent - arm.restedAt) / arm.block.variables.length / (1 + arm.misses),
-  );
-  // Local search is given time in proportion to the matrices that it has to learn.
-  const usual = blocks.reduce(
-    (sum, { variables: { length }, kind }) =>
-      sum + (kind === 'everything' ? 0 : length * (100 + 20 * Math.min(length, 100))),
-    0,
-  );
-  const lateness = Math.min(desk.spent / usual, 1);
-  const isKeen = keenest && top && promise(keenest) > top.rate;
-  const share = Math.max(isKeen ? KEEN_SHARE : 0.03, LATE_SHARE * lateness * lateness);
-  if (top?.rate === Number.POSITIVE_INFINITY) return { arm: top, grounds: 'rate', share };
-  const claimant = awake.find(({ claim, spent }) => spent < claim * desk.spent);
-  if (claimant) return { arm: claimant, grounds: 'rate', share };
-  const costOf = ({ role, block }: Arm) => block.variables.length * (role === 'scan' ? 15 : 3);
+  const { top, claimant, waiter, seeker, isKeen } = contenders(awake, accounts, desk);
+  const share = searchingShare(blocks, isKeen, desk);
+  const urgent = top?.rate === AT_ONCE ? top : claimant;
+  if (urgent) return { arm: urgent, grounds: 'rate', share };
   if (!waiter) accounts.waitingDue = 0;
   else if (accounts.waitingDue > costOf(waiter)) return { arm: waiter, grounds: 'waiting', share };
-  if (!top && waiter && waiter.misses < 2 && waiter.block.kind !== 'everything')
+  else if (!top && waiter.misses < 2 && waiter.block.kind !== 'everything') {
     return { arm: waiter, grounds: 'idle', share };
-  if (!seeker) accounts.searchingDue = 0;
-  else if (!top || accounts.searchingDue > costOf(seeker)) {
+  }
+  if (!seeker || !top) accounts.searchingDue = 0;
+  if (seeker && (!top || accounts.searchingDue > costOf(seeker))) {
     accounts.turn++;
-    if (!top) accounts.searchingDue = 0;
     return { arm: seeker, grounds: top ? 'searching' : 'rate', share };
   }
   return { arm: top ?? waiter ?? all[accounts.turn++ % all.length], grounds: 'rate', share };

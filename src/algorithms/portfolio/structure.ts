@@ -7,8 +7,10 @@ import {
   createSurvey,
   describeGroups,
   isClear,
+  isDoubtful,
   isFaint,
   type Survey,
+  soundGroups,
 } from '../../parts/tasks/survey.js';
 import { AT_ONCE, addArm, type Block, createBlock, findNeighbours } from './blocks.js';
 
@@ -89,7 +91,7 @@ export function takeSurvey(
   const isRough = desk.noise.random || whole.arms.smoothed !== undefined;
   if (isFirst && isRough) {
     if (!isClear(survey)) return;
-    structure.details = describeGroups(survey.groups);
+    structure.details = describeGroups(soundGroups(survey));
     // Under random noise, a search on all the variables averages over it best.
     if (desk.noise.random) return;
   }
@@ -117,7 +119,12 @@ export function takeSurvey(
   if (!blocks.includes(whole)) blocks.push(demoted(whole));
   findNeighbours(blocks, context);
   structure.blocks = blocks;
-  structure.details = describeGroups(blocks.filter(({ kind }) => kind === 'group'));
+  const doubted = survey.groups
+    .filter((group) => isDoubtful(survey, group))
+    .map(({ variables }) => variables[0]);
+  const isSound = ({ kind, variables }: Block) =>
+    kind === 'group' && !doubted.includes(variables[0]);
+  structure.details = describeGroups(blocks.filter(isSound));
 }
 
 /** The block of all the variables, once others do its work. It stays in case they miss a link. */

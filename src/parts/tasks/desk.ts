@@ -11,6 +11,7 @@ import { createRows } from '../population.js';
 import {
   calibrate,
   createLagrangian,
+  easePenalties,
   type Lagrangian,
   meritOf,
   tensionOf,
@@ -23,6 +24,11 @@ export const ROUNDING = 2 ** -53;
 
 /** Under random noise, a value must be this many deviations lower to count as better. */
 const LUCK = 3;
+/** A search that gains this many times the tension is following constraints that it keeps with ease. */
+const SLACK = 10;
+
+/** Noise above this share of the values is more than a double's rounding. */
+export const ROUGH = 1e-9;
 
 /** How far values stray from a smooth function, and how large they were where that was measured. */
 export interface Noise {
@@ -46,6 +52,8 @@ export interface Desk {
   excesses: Float64Array;
   /** Evaluations so far. */
   spent: number;
+  /** Those of them that had no finite value. */
+  voids: number;
   /** How many points are wanted at once. */
   readonly width: number;
   noise: Noise;
@@ -77,6 +85,7 @@ export function createDesk(
     values: new Float64Array(8),
     excesses: new Float64Array(8),
     spent: 0,
+    voids: 0,
     width,
     noise: { level: 0, at: 0, random: false },
     lagrangian:
@@ -132,8 +141,8 @@ export function offer(desk: Desk, point: Handle, outcome: Outcome, context: Cont
 }
 
 /**
- * Updates the Lagrangian if that matters more than the `gain` of the last local slice did. Gives
- * about how much it changed the values, and zero if it did not.
+ * Updates the Lagrangian to suit the `gain` of the last local slice. Gives about how much the search
+ * may gain from the change, and zero if there was none.
  */
 export function tighten(desk: Desk, gain: number, context: Context): number {
   const { lagrangian, bestOutcome, haven } = desk;
@@ -143,8 +152,9 @@ export function tighten(desk: Desk, gain: number, context: Context): number {
   else {
     tension = tensionOf(lagrangian, bestOutcome);
     const isLoose = bestOutcome.violation > 0 || tension > noiseAt(desk.noise, desk.bestValue);
-    if (!isLoose || !(gain < tension)) return 0;
-    updateMultipliers(lagrangian, bestOutcome);
+    if (isLoose && gain < tension) updateMultipliers(lagrangian, bestOutcome);
+    else if (gain > SLACK * tension && easePenalties(lagrangian)) tension = gain;
+    else return 0;
   }
   desk.bestValue = meritOf(lagrangian, bestOutcome);
   offerAsBest(desk, haven.point, haven.outcome, context);

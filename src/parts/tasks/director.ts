@@ -109,6 +109,7 @@ export function defineDirected<Settings, State extends { readonly desk: Desk }>(
       desk.values[state.numbers[id]] = scoreOf(desk, outcome);
       desk.excesses[state.numbers[id]] = excessOf(desk, outcome);
       desk.spent++;
+      if (outcome.values[0] === Number.POSITIVE_INFINITY) desk.voids++;
       state.observed++;
       this.adopt(state, state.slots.points[id], outcome, context);
       freeSlot(state.slots, id);

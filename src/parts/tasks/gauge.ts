@@ -53,6 +53,18 @@ function judge({ values, value, noise }: Desk): Noise & { ties: number } {
   return { level: level || 0, at: Math.abs(value), random, ties };
 }
 
+/**
+ * For values that tied on a shorter line: the height of their stairs, where those are far above a
+ * double's. Even steps can climb them without a wobble, so third differences may miss them.
+ */
+function stairOf({ values, value }: Desk): number {
+  const rises = values.slice(1, POINTS).map((next, k) => next - values[k]);
+  const bends = rises.slice(1).map((next, k) => next - rises[k]);
+  const floor = 1e6 * ROUNDING * Math.abs(value);
+  const least = Math.min(...[...rises, ...bends].map(Math.abs).filter((height) => height > floor));
+  return Number.isFinite(least) ? least : 0;
+}
+
 /** Under random noise the points are as good as one, and their mean becomes the base's value. */
 function average(desk: Desk): Noise {
   const draws = desk.values.slice(0, POINTS).filter(Number.isFinite);
@@ -76,7 +88,8 @@ export const gauge: Task<Gauge> = {
       const longer = Math.max(spacing * (ties === POINTS - 1 ? 300 : 10), 1e-12);
       return layLine(state, Math.min(longer, LONGEST_SPACING), desk.base, context);
     }
-    state.noise = noise.random ? average(desk) : noise;
+    const level = Math.max(noise.level, spacing > 0 ? stairOf(desk) / 2 : 0);
+    state.noise = noise.random ? average(desk) : { ...noise, level };
     state.spacing = undefined;
     return 0;
   },

@@ -7,6 +7,7 @@ const NEAR = 0.1;
 /** Holding k variables takes k²n operations. So past this size those at rest on a bound are cut loose. */
 const LARGE_MATRIX = 300;
 const MOST_HELD = 100;
+/** See `learnWhole`. */
 const GENEROSITY = 0.5;
 
 export interface InverseHessian {

@@ -9,7 +9,7 @@ const PACE = 3;
 const EASING = 1.5;
 const SETTLED = 1e-7;
 /** At first, breaking a constraint by its spread costs about this many spreads of the objective. */
-const STIFFNESS = 10;
+const STIFFNESS = 3;
 const MOST_GROWTH = 1e12;
 /** Bounds on a margin, as shares of its constraint's spread: at first, and in the end. */
 const FIRST_MARGIN = 0.02;
@@ -91,6 +91,17 @@ export function tensionOf({ terms }: Lagrangian, { constraints }: Outcome): numb
   }, 0);
 }
 
+function ease(term: Term): boolean {
+  const before = term.penalty;
+  term.penalty = Math.max(before / EASING, term.firstPenalty / STIFFNESS / STIFFNESS);
+  return term.penalty < before;
+}
+
+/** Eases the penalties of the constraints that bind. False if none could be. */
+export function easePenalties({ terms }: Lagrangian): boolean {
+  return terms.filter((term) => term.multiplier > 0 && ease(term)).length > 0;
+}
+
 /** The first-order update, at an outcome that is near the least merit. */
 export function updateMultipliers(lagrangian: Lagrangian, { constraints }: Outcome): void {
   for (const [i, term] of lagrangian.terms.entries()) {
@@ -99,7 +110,7 @@ export function updateMultipliers(lagrangian: Lagrangian, { constraints }: Outco
     const spread = spreadOf(lagrangian, i + 1);
     term.multiplier = Math.max(term.multiplier + term.penalty * error, 0);
     if (Math.abs(error) < Math.max(SETTLED * spread, term.error / (PACE * PACE))) {
-      term.penalty = Math.max(term.penalty / EASING, term.firstPenalty / STIFFNESS);
+      ease(term);
     } else if (Math.abs(error) > term.error / PACE) {
       term.penalty = Math.min(GROWTH * term.penalty, MOST_GROWTH * term.firstPenalty);
     }

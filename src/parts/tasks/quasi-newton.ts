@@ -163,24 +163,23 @@ function beginGradient(state: QuasiNewton, desk: Desk, context: Context): number
   return layDifferences(state.differences, central, lengthOf, desk.base, context);
 }
 
-function beginLine(state: QuasiNewton, desk: Desk, context: Context): void {
+function resetModel(state: QuasiNewton, noise: number, context: Context): void {
+  const { curvatures, gradient } = state.differences;
+  const faintest = (20 * noise) / (state.span * state.span);
+  const isStraight = (c: number, i: number) => c < faintest && Math.abs(gradient[i]) > 1e4 * c;
+  state.faceted = 4 * curvatures.filter(isStraight).length > curvatures.length;
+  // On a straight slope there is no curvature to say how far to go.
+  const reach = state.settings.smooths ? SMOOTHING_REACH * state.span : REACH;
+  const floored = curvatures.map((c, i) => Math.max(c, Math.abs(gradient[i]) / reach));
+  resetTo(state.model, floored, context);
+}
+
+function updateModel(state: QuasiNewton, desk: Desk, noise: number, context: Context): void {
   const { differences, model, last } = state;
   const { variables, gradient } = differences;
-  const noise = noiseOf(state, desk);
-  readDifferences(differences, desk, noise);
   const x = gather(desk.base, variables, context);
-  if (state.fresh) {
-    const faintest = (20 * noise) / (state.span * state.span);
-    const isStraight = (c: number, i: number) => c < faintest && Math.abs(gradient[i]) > 1e4 * c;
-    state.faceted = 4 * differences.curvatures.filter(isStraight).length > x.length;
-    // On a straight slope there is no curvature to say how far to go.
-    const reach = state.settings.smooths ? SMOOTHING_REACH * state.span : REACH;
-    resetTo(
-      model,
-      differences.curvatures.map((c, i) => Math.max(c, Math.abs(gradient[i]) / reach)),
-      context,
-    );
-  } else if (last) {
+  if (state.fresh) resetModel(state, noise, context);
+  else if (last) {
     for (let i = 0; i < x.length; i++) {
       last.x[i] = (x[i] - last.x[i]) / widthOf(variables[i], context);
       last.gradient[i] = gradient[i] - last.gradient[i];
@@ -189,16 +188,24 @@ function beginLine(state: QuasiNewton, desk: Desk, context: Context): void {
   }
   state.last = { x, gradient: gradient.slice() };
   state.fresh = false;
-  const leeway = { down: new Float64Array(x.length), up: new Float64Array(x.length) };
-  for (let i = 0; i < x.length; i++) {
-    leeway.down[i] = room(desk.base, variables[i], -1, context);
-    leeway.up[i] = room(desk.base, variables[i], 1, context);
+}
+
+function beginLine(state: QuasiNewton, desk: Desk, context: Context): void {
+  const { differences, model, direction } = state;
+  const { size } = model;
+  const noise = noiseOf(state, desk);
+  readDifferences(differences, desk, noise);
+  updateModel(state, desk, noise, context);
+  const leeway = { down: new Float64Array(size), up: new Float64Array(size) };
+  for (let i = 0; i < size; i++) {
+    leeway.down[i] = room(desk.base, differences.variables[i], -1, context);
+    leeway.up[i] = room(desk.base, differences.variables[i], 1, context);
   }
-  const slope = descend(model, state.direction, gradient, leeway, context);
-  const length = Math.max(lengthOfStep(state, context), 1);
+  const slope = descend(model, direction, differences.gradient, leeway, context);
   // On a flat or straight slope the model asks for far more than the box holds.
-  context.kernels.scaleRow(state.direction, state.direction, 1 / length, rowBytesOf(x.length));
-  state.line = createLineSearch(desk.value, slope / length, 0.3 / (x.length + 2), noise);
+  const length = Math.max(lengthOfStep(state, context), 1);
+  context.kernels.scaleRow(direction, direction, 1 / length, rowBytesOf(size));
+  state.line = createLineSearch(desk.value, slope / length, 0.3 / (size + 2), noise);
   state.phase = 'line';
 }
 

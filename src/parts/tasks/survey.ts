@@ -2,7 +2,7 @@
 import type { Details } from '../../core/algorithm.js';
 import type { Context, Handle } from '../../core/context.js';
 import { type Cover, continueCover, createCover, type Group, groupsOf } from './cover.js';
-import { type Desk, noiseAt, type Task } from './desk.js';
+import { type Desk, noiseAt, ROUGH, type Task } from './desk.js';
 import { grain, isReal, put, read, room, widthOf } from './frame.js';
 import { createGauge, type Gauge, gauge } from './gauge.js';
 import {
@@ -15,6 +15,9 @@ import {
 
 /** The most of the budget that one survey takes. */
 const SHARE = 0.15;
+/** Moves are from this share of a range to twice that. Longer ones stand out from noise. */
+const MOVE = 0.05;
+const NOISY_MOVE = 0.2;
 const LEVELLINGS = 4;
 /** A variable's partners are taken to be known if its own effect was this far above the noise. */
 const CERTAIN = 1e6;
@@ -35,6 +38,8 @@ export interface Survey {
   /** By variable: its value once moved, and what that move alone does to the objective. */
   readonly moved: Float64Array;
   readonly effects: Float64Array;
+  /** By variable: how many times the noise its interaction with all the others is. */
+  readonly signals: Float64Array;
   phase: 'idle' | 'level' | 'whole' | 'gauge' | 'screen' | 'cover' | 'audit';
   batch: Int32Array;
   levellings: number;
@@ -63,6 +68,7 @@ export function createSurvey(
     known,
     moved: new Float64Array(dimension),
     effects: new Float64Array(dimension),
+    signals: new Float64Array(dimension),
     phase: 'idle',
     batch: variables,
     levellings: 0,
@@ -82,11 +88,22 @@ export function isFaint({ effects, noise, whole }: Survey, j: number): boolean {
   return Math.abs(effects[j]) < CERTAIN * tolerance(noise, Math.abs(whole));
 }
 
+/** Whether a group is only what was left over, on signals that a misjudged noise could have made. */
+export function isDoubtful({ signals }: Survey, { variables, traced }: Group): boolean {
+  return !traced && variables.every((j) => signals[j] <= TRACEABLE);
+}
+
+/** The groups that are worth telling of. */
+export function soundGroups(survey: Survey): Group[] {
+  return survey.groups.filter((group) => !isDoubtful(survey, group));
+}
+
 /** Whether it ran to its end, with most variables' effects well above the noise. */
-export function isClear({ variables, effects, noise, whole, groups }: Survey): boolean {
+export function isClear(survey: Survey): boolean {
+  const { variables, effects, noise, whole } = survey;
   const bar = TRACEABLE * tolerance(noise, Math.abs(whole));
   const heard = variables.filter((j) => Math.abs(effects[j]) > bar);
-  return 2 * heard.length > variables.length && groups.every(({ traced }) => traced);
+  return 2 * heard.length > variables.length && soundGroups(survey).every(({ traced }) => traced);
 }
 
 /** What a result says of them. A variable in no group was not seen to interact. */
@@ -124,18 +141,18 @@ function level(state: Survey, desk: Desk, context: Context): number {
 
 /** A variable is separable if it has the same effect when all the others are moved. */
 function screen(state: Survey, desk: Desk, context: Context): void {
-  const { variables, effects, whole, noise } = state;
-  const signals = Float64Array.from(variables, (j, k) => {
+  const { variables, effects, signals, whole, noise } = state;
+  for (const [k, j] of variables.entries()) {
     const size = Math.max(Math.abs(whole), Math.abs(desk.values[k]), Math.abs(desk.value));
     const signal = Math.abs(whole - desk.values[k] - effects[j]) / tolerance(noise, size);
-    return Number.isNaN(signal) ? 2 : signal;
-  });
+    signals[j] = Number.isNaN(signal) ? 2 : signal;
+  }
   const inPieces = new Set(state.known.flatMap((piece) => [...piece]));
-  const linked = variables.filter((j, k) => signals[k] > 1 || inPieces.has(j));
-  state.separable = variables.filter((j, k) => signals[k] <= 1 && !inPieces.has(j));
+  const linked = variables.filter((j) => signals[j] > 1 || inPieces.has(j));
+  state.separable = variables.filter((j) => signals[j] <= 1 && !inPieces.has(j));
   const strongest = signals.reduce((most, signal) => Math.max(most, signal), 0);
   const bar = Math.max(Math.min(strongest / 30, CLEAR), TRACEABLE);
-  const seeds = variables.filter((_, k) => signals[k] > bar);
+  const seeds = variables.filter((j) => signals[j] > bar);
   state.cover = createCover([...linked], [...seeds], state.known, context.dimension);
 }
 
@@ -160,9 +177,12 @@ function measureNoise(state: Survey, desk: Desk, context: Context): number {
   const size = gauge.next(state.gauge, desk, context);
   if (size > 0) return size;
   swap();
-  // So few draws can make random noise look a third of what it is.
-  const { level, random } = state.gauge.noise;
-  state.noise = Math.max(level * (random ? 3 : 1), noiseAt(desk.noise, desk.value));
+  // So few draws can make random noise look a third of what it is, and printed digits step with size.
+  const { level, at, random } = state.gauge.noise;
+  state.noise = Math.max(
+    level * (random || level > ROUGH * at ? 3 : 1),
+    noiseAt(desk.noise, desk.value),
+  );
   state.phase = 'screen';
   return variables.length;
 }
@@ -203,8 +223,9 @@ function audit(state: Survey, desk: Desk, context: Context): number {
 export const survey: Task<Survey> = {
   next(state, desk, context) {
     if (state.phase === 'idle') {
+      const least = desk.noise.level > ROUGH * desk.noise.at ? NOISY_MOVE : MOVE;
       for (const j of state.variables) {
-        setMove(state, j, 0.05 + 0.05 * context.kernels.uniform(), desk.base, context);
+        setMove(state, j, least + least * context.kernels.uniform(), desk.base, context);
       }
       state.phase = 'level';
       return state.batch.length;
