@@ -13,7 +13,7 @@ const SCRIPTS = {
   overhead: peers('pygmo'),
   functions: [],
   'pareto-speed': peers('pygmo', 'pymoo'),
-  kriging: peers('sklearn'),
+  ...(has('sklearn') && { kriging: [python] }),
   studies: peers('optuna'),
   parallel: peers('optuna'),
   pages: [],

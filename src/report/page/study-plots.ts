@@ -251,7 +251,15 @@ export function constraint(page: StudyPage, picking: Picking, metric: string): H
   }).element;
 }
 
-function parallelAxis({ name, lower, upper, log, choices }: Axis, dim: number): object {
+function parallelAxis(
+  { name, lower, upper, log, choices }: Axis,
+  dim: number,
+  all: readonly Axis[],
+): object {
+  const maxWidth = Math.min(
+    Math.max(Math.min(innerWidth, 1200) / all.length - 16, 84),
+    dim === 0 ? 116 : 200,
+  );
   const label = {
     color: colour('dim'),
     fontSize: 11,
@@ -264,7 +272,7 @@ function parallelAxis({ name, lower, upper, log, choices }: Axis, dim: number): 
   const common = {
     dim,
     name,
-    nameTruncate: { maxWidth: 84 },
+    nameTruncate: { maxWidth },
     nameTextStyle: { color: colour('ink') },
     axisLine: { lineStyle: { color: colour('dim') } },
   };
@@ -333,7 +341,7 @@ export function parallel(page: StudyPage, picking: Picking): HTMLElement | undef
       onPick: (at, index) => groups[at] && picking.pick(groups[at][index]),
     },
     () => ({
-      parallel: { left: 46, right: 70, top: 40, bottom: 16 },
+      parallel: { left: 60, right: 70, top: 40, bottom: 16 },
       parallelAxis: axes.map(parallelAxis),
       series: [
         series(groups[0], 'dot', 0.25),
