@@ -3,11 +3,11 @@ import { memoryRefusal } from '../core/machine.js';
 import { binary, type Exports } from '../kernels/generated/benchmarks.js';
 import { loader, type Machine } from '../kernels/load.js';
 import { Violating } from '../run/reading.js';
-import type { SpaceInput } from '../space/variables.js';
+import type { NumberVariable, VectorSpace } from '../space/variables.js';
 
-interface Named {
+interface Named<Space = VectorSpace> {
   readonly name: string;
-  readonly space: SpaceInput;
+  readonly space: Space;
   /**
    * `'official'`; or else `'generated (seed N)'` or a size, whose results cannot be compared with
    * published ones.
@@ -34,7 +34,7 @@ export interface ParetoProblem extends Named {
 }
 
 /** A problem with named variables and metrics, for `optimize`. */
-export interface DesignProblem extends Named {
+export interface DesignProblem extends Named<Readonly<Record<string, NumberVariable<undefined>>>> {
   readonly objectives: { readonly cost: 'min' };
   readonly constraints: Readonly<Record<string, { readonly max: number }>>;
   evaluate(x: Readonly<Record<string, number>>): Readonly<Record<string, number>>;

@@ -148,6 +148,15 @@ function checkKeys(keys: Record<string, unknown>): void {
   }
 }
 
+/** "MIN", "minimize" and "minimise" all mean "min". */
+function withPlainDirections(objectives: Record<string, unknown>): Record<string, unknown> {
+  const plain = (given: unknown) =>
+    /^(min|max)(imi[sz]e)?$/.exec(String(given).toLowerCase())?.[1] ?? given;
+  return Object.fromEntries(
+    Object.entries(objectives).map(([name, given]) => [name, plain(given)]),
+  );
+}
+
 /** `overrides` take the place of the file's own keys. */
 export async function loadStudy(
   path: string,
@@ -159,6 +168,7 @@ export async function loadStudy(
     const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
     const keys = { ...parsed(path, text), ...Object.fromEntries(given) };
     checkKeys(keys);
+    if (isRecord(keys.objectives)) keys.objectives = withPlainDirections(keys.objectives);
     const variables = spaceOf(keys.variables);
     const space = new Space(layoutOf(variables));
     const where =
