@@ -1,5 +1,5 @@
 // Four classic design problems with integers, constraints or both, and known optima.
-import { int, real, type Variable } from '../space/variables.js';
+import { int, real } from '../space/variables.js';
 import type { DesignProblem, ProblemEntry } from './problem.js';
 
 type Values = Readonly<Record<string, number>>;
@@ -7,7 +7,7 @@ type Values = Readonly<Record<string, number>>;
 interface Design {
   readonly name: string;
   readonly summary: string;
-  readonly space: Readonly<Record<string, Variable>>;
+  readonly space: DesignProblem['space'];
   readonly optimum: number;
   /** In the order of `space`. */
   readonly solution: readonly number[];

@@ -43,9 +43,10 @@ export interface MixtureVariable<Part extends string = string, When = Condition 
 
 export type Variable = NumberVariable | ChoiceVariable | BoxSpace | MixtureVariable;
 
-/** A box, one `[lower, upper]` for each variable, or variables by name. Bounds are inclusive. */
-export type SpaceInput =
-  BoxSpace | readonly (readonly number[])[] | Readonly<Record<string, Variable>>;
+/** A box, or one `[lower, upper]` for each variable. Bounds are inclusive. */
+export type VectorSpace = BoxSpace | readonly (readonly number[])[];
+
+export type SpaceInput = VectorSpace | Readonly<Record<string, Variable>>;
 
 type ValueOf<V> =
   | (V extends ChoiceVariable<infer Value>
