@@ -140,12 +140,16 @@ function outset(state: Prospector, context: Context): [number, number] | undefin
   return [start, signed(0.12 * Math.abs(start))];
 }
 
+/** Hops seldom move the centre, so any number of them can run side by side. */
+const isHopping = ({ trip, ruggedHops }: Prospector) => trip === 0 && ruggedHops > 0;
+
 /** Gives the new lane's number, or −1 if no line is left to begin. */
 function openLane(state: Prospector, herd: Herd, weights: Weights, context: Context): number {
   follow(state, herd, context);
   while (!isSpent(state, context)) {
     if (state.pass.cursor === 2 * context.dimension) {
-      if (state.lanes.some(Boolean)) break;
+      const mayOverlap = isHopping(state) && !isTripOver(state, herd, weights);
+      if (!mayOverlap && state.lanes.some(Boolean)) break;
       nextPass(state, herd, weights, context);
       continue;
     }
@@ -175,8 +179,9 @@ export function prospect(
   context: Context,
 ): number {
   let number = state.lanes.findIndex((lane) => lane && !lane.busy);
-  // Lines that run side by side miss each other's gains, so most variables wait.
-  if (number < 0 && state.bases.points.length - state.bases.free.length < context.dimension / 4)
+  // Other lines that run side by side miss each other's gains, so most variables wait.
+  const open = state.bases.points.length - state.bases.free.length;
+  if (number < 0 && (isHopping(state) || open < context.dimension / 4))
     number = openLane(state, herd, weights, context);
   const lane = state.lanes[number];
   if (!lane) return -1;
