@@ -26,16 +26,16 @@ function isInterruption(error: unknown, signal: AbortSignal | undefined): boolea
  * synchronous, and otherwise arrays of their own, which are safe to clone or transfer.
  */
 class Arguments {
-  private readonly slabs: Slabs | undefined;
+  private readonly slabs: Slabs;
   /** Unknown until the first call has returned. */
   synchronous: boolean | undefined;
 
   constructor(private readonly run: Run) {
-    this.slabs = run.space.named ? undefined : new Slabs(run.space.size);
+    this.slabs = new Slabs(run.space.size);
   }
 
   of(ticket: Ticket): unknown {
-    return this.run.pointOf(ticket, this.synchronous ? this.slabs?.next() : undefined);
+    return this.run.pointOf(ticket, this.synchronous ? this.slabs : undefined);
   }
 
   /** Whether `returned` is still to come. */
@@ -137,7 +137,7 @@ export function concurrent(
     share: () => batch ?? 1,
     async evaluate(trials, slot) {
       const worker = `slot ${slot + 1}`;
-      const points = trials.map(({ x }) => (space.named ? space.present(x) : x));
+      const points = trials.map(({ x }) => space.present(x));
       try {
         const answer = await objective((batch ? points : points[0]) as never);
         const results = batch ? answer : [answer];

@@ -5,6 +5,7 @@ import { answers } from './estimates.js';
 import type { Report, Session } from './evaluator.js';
 import { spent } from './ledger.js';
 import type { Run, Ticket } from './run.js';
+import { Slabs } from './slabs.js';
 import type { Watch } from './watch.js';
 
 interface Flight {
@@ -24,6 +25,7 @@ class Dispatcher {
   private readonly unrecorded: Flight[] = [];
   private readonly ordered: boolean;
   private readonly idle: number[] = [];
+  private readonly slabs: Slabs;
   private flying = 0;
   private wake = () => {};
   private fault: { readonly error: unknown } | undefined;
@@ -35,6 +37,7 @@ class Dispatcher {
     private readonly watch: Watch,
   ) {
     watch.checkStops();
+    this.slabs = new Slabs(run.space.size);
     this.again = leftOver(run);
     this.ordered = Boolean(session.ordered && run.search.algorithm.generational);
   }
@@ -91,7 +94,10 @@ class Dispatcher {
     const slot = this.idle.pop() ?? this.flying;
     this.flying++;
     if (this.ordered) this.unrecorded.push(flight);
-    const trials = flight.tickets.map((ticket) => ({ id: ticket.trial, x: run.numbersOf(ticket) }));
+    const trials = flight.tickets.map((ticket) => ({
+      id: ticket.trial,
+      x: run.numbersOf(ticket, this.slabs.next()),
+    }));
     this.session
       .evaluate(trials, slot)
       .then((reports) => this.land(Object.assign(flight, { reports })))

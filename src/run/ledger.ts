@@ -80,13 +80,14 @@ const words = /* @__PURE__ */ new Int32Array(number.buffer);
 
 /** 53 bits. Zero has one sign, and NaN one form. */
 export function hashOf(x: Float64Array): number {
-  let [a, b] = [0x1b873593, 0x2545f491];
+  let a = 0x1b873593;
+  let b = 0x2545f491;
   for (let j = 0; j < x.length; j++) {
     number[0] = Number.isNaN(x[j]) ? Number.POSITIVE_INFINITY : x[j] + 0;
     for (let half = 0; half < 2; half++) {
       a = Math.imul(a ^ words[half], 0x85ebca6b);
       b = Math.imul(b ^ words[half] ^ (a >>> 15), 0xc2b2ae35);
-      a = (a ^ (a >>> 16)) + b;
+      a = ((a ^ (a >>> 16)) + b) | 0;
       b ^= b >>> 13;
     }
   }

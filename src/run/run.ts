@@ -7,11 +7,12 @@ import { objectiveOf, violationOf } from '../parts/population.js';
 import { SearchSpace } from '../space/space.js';
 import type { Definition, Hooks } from './definition.js';
 import { answers, repeatDue, tally } from './estimates.js';
-import { keep } from './kept.js';
+import { type Candidate, keep } from './kept.js';
 import { countFailure, createLedger, failuresAllowed, type Ledger, spent } from './ledger.js';
 import { markFailed, missingMetric, readOutcome } from './reading.js';
 import { resultOf } from './result.js';
 import { type Pick, remember, Search } from './search.js';
+import type { Slabs } from './slabs.js';
 import type { Circumstances, Journal } from './store.js';
 import type { AnyResult, StopReason } from './types.js';
 
@@ -48,7 +49,8 @@ export class Run {
   private firstError: unknown;
   private missing = 0;
   /** Reused for every evaluation. */
-  private readonly candidate;
+  private readonly candidate: Candidate & { id: number; returned: unknown; pick: Pick };
+  private scratch: Float64Array | undefined;
 
   /** With a `ledger`, the method starts afresh, on other random numbers than it first had. */
   constructor(
@@ -83,10 +85,7 @@ export class Run {
       outcome: this.outcome,
       returned: undefined as unknown,
       pick: { id: 0, point: 0 } as Pick,
-      write(x: Float64Array, to: number) {
-        if (this.pick.x) x.set(this.pick.x, to);
-        else space.decode(this.pick.point, x, to);
-      },
+      write: (x: Float64Array, to: number) => void this.numbersOf(this.candidate.pick, x, to),
     };
     this.checkTarget();
   }
@@ -153,18 +152,20 @@ export class Run {
     return ticket;
   }
 
-  /** A pending trial's numbers, in `x` or in an array of their own. */
-  numbersOf(ticket: Ticket, x: Float64Array = new Float64Array(this.space.size)): Float64Array {
-    if (!ticket.x) return this.space.decode(ticket.point, x);
-    x.set(ticket.x);
+  /** A pending trial's numbers, in `x` from index `to`, or in an array of their own. */
+  numbersOf(pick: Pick, x: Float64Array = new Float64Array(this.space.size), to = 0): Float64Array {
+    if (!pick.x) return this.space.decode(pick.point, x, to);
+    x.set(pick.x, to);
     return x;
   }
 
-  /** What the objective gets for a pending trial. A vector is written to `x`, if that is given. */
-  pointOf(ticket: Ticket, x?: Float64Array): unknown {
-    return this.space.named
-      ? this.space.present(ticket.x as Float64Array)
-      : this.numbersOf(ticket, x);
+  /** What the objective gets for a pending trial. With `slabs`, its vectors are views of them. */
+  pointOf(ticket: Ticket, slabs?: Slabs): unknown {
+    const { space } = this;
+    if (!space.named) return this.numbersOf(ticket, slabs?.next());
+    if (slabs && space.hasVectors) return space.present(this.numbersOf(ticket, slabs.next()), true);
+    this.scratch ??= new Float64Array(space.size);
+    return space.present(this.numbersOf(ticket, this.scratch));
   }
 
   /** Records what the objective returned for a trial. */

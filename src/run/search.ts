@@ -15,7 +15,7 @@ const FREE_IN_A_ROW = 20;
 /** The most points that are remembered as tried. */
 const MOST_SEEN = 2_000_000;
 
-/** A point to evaluate. Unless the space is a plain vector that the method filled, it has its `x`. */
+/** A point to evaluate. It has its `x` if that was screened, or is not the method's own. */
 export interface Pick extends Proposal {
   readonly x?: Float64Array;
 }
@@ -72,10 +72,7 @@ export class Search {
 
   propose(max: number): Pick[] {
     const { algorithm, context, space } = this;
-    if (!this.screened) {
-      const proposals = algorithm.propose(this.own.state, max, context);
-      return space.named ? proposals.map((p) => ({ ...p, x: space.decode(p.point) })) : proposals;
-    }
+    if (!this.screened) return algorithm.propose(this.own.state, max, context);
     for (let free = 0; free < FREE_IN_A_ROW && context.dimension > 0 && !this.usedUp; ) {
       const proposals = algorithm.propose(this.own.state, max, context);
       const decoded = proposals.map(({ id, point }) => ({ id, point, x: space.decode(point) }));

@@ -59,27 +59,29 @@ const isActive = ({ needs }: Field, x: Float64Array) =>
  */
 export class Space {
   readonly named: boolean;
+  readonly hasVectors: boolean;
   /** The length of `x`. */
   readonly size: number;
   /** At least as many as it has different points; infinite if a variable is continuous. */
   readonly levels: number;
   protected readonly fields: readonly Field[];
-  private readonly conditional: readonly Field[];
+  protected readonly conditional: readonly Field[];
 
   constructor(readonly layout: Layout) {
     this.named = 'variables' in layout;
+    this.hasVectors = 'lower' in layout || layout.variables.some(([, { kind }]) => kind === 'box');
     this.fields = fieldsOf(layout);
     this.conditional = this.fields.filter(({ needs }) => needs.length > 0);
     this.size = this.fields.reduce((sum, { codec }) => sum + codec.size, 0);
     this.levels = this.fields.reduce((product, { codec }) => product * codec.levels, 1);
   }
 
-  /** What the objective gets. It shares nothing with `x`. */
-  present(x: Float64Array): unknown {
-    if (!this.named) return x.slice();
+  /** What the objective gets. Its vectors are copies, or views of `x` if they may `share` it. */
+  present(x: Float64Array, share = false): unknown {
+    if (!this.named) return share ? x : x.slice();
     const point: Record<string, unknown> = {};
     for (const { name, codec, at } of this.fields) {
-      if (!Number.isNaN(x[at])) point[name] = codec.present(x, at);
+      if (!Number.isNaN(x[at])) point[name] = codec.present(x, at, share);
     }
     return point;
   }
@@ -182,14 +184,15 @@ export class SearchSpace extends Space {
     this.region = { lower, upper, kinds };
   }
 
-  /** Writes the numbers for the coordinates at `point` into `x`. Only a vector takes a `to`. */
+  /** Writes the numbers for the coordinates at `point` into `x`, from index `to`. */
   decode(point: Handle, x: Float64Array = new Float64Array(this.size), to = 0): Float64Array {
     const { fields, starts, kernels } = this;
     const { f64 } = this.machine.memory;
     for (let i = 0; i < fields.length; i++) {
       fields[i].codec.decode(f64, (point >>> 3) + starts[i], x, to + fields[i].at, kernels);
     }
-    return this.named ? this.deactivate(x) : x;
+    if (this.conditional.length > 0) this.deactivate(x.subarray(to));
+    return x;
   }
 
   encode(x: Float64Array, point: Handle): void {

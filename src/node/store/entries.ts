@@ -3,6 +3,8 @@ import { parse, stringify } from 'devalue';
 import { isList } from '../../core/errors.js';
 import { metricsOf } from '../../run/reading.js';
 import type { Row } from '../../run/rows.js';
+import type { Run } from '../../run/run.js';
+import type { Pick } from '../../run/search.js';
 import type { Metrics } from '../../run/types.js';
 import { type Database, numbersIn } from './database.js';
 
@@ -74,10 +76,9 @@ export class EntryWriter {
     else steps.push(kind, first, count, max);
   }
 
-  /** Where to write the next point. */
-  point(size: number): Float64Array {
+  point(run: Run, pick: Pick): void {
     const at = this.points.length;
-    return this.points.grow(size).subarray(at, at + size);
+    run.numbersOf(pick, this.points.grow(run.space.size), at);
   }
 
   /** `returned` is a usable result, or undefined for a failure. */

@@ -71,7 +71,7 @@ export class FileJournal implements Journal {
     entry.step(STEP.ask, run.ledger.issued - tickets.length, tickets.length, max);
     for (let i = 0; i < tickets.length; i++) {
       tickets[i].began = now;
-      if (this.keepsAllPoints) run.numbersOf(tickets[i], entry.point(run.space.size));
+      if (this.keepsAllPoints) entry.point(run, tickets[i]);
     }
     if (now >= this.checkpointBy || this.broken) this.checkpoint();
     else if (now >= this.commitBy || entry.bytes > PACK_BYTES) this.commit();
@@ -96,7 +96,7 @@ export class FileJournal implements Journal {
   added(id: number, x: Float64Array, returned: unknown): void {
     this.entry.step(STEP.add, id, 1);
     this.entry.result(returned, undefined);
-    if (this.keepsAllPoints) this.entry.point(x.length).set(x);
+    if (this.keepsAllPoints) this.entry.point(this.run, { id, point: 0, x });
     this.writing(() =>
       this.database.transaction(() => {
         if (!this.keepsAllPoints) this.savePoint(id, x);

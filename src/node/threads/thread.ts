@@ -47,7 +47,7 @@ async function evaluate(objective: (x: never) => unknown, points: Float64Array):
     Atomics.store(progress, 0, i);
     const x = points.subarray(i * space.size, (i + 1) * space.size);
     try {
-      const returned = objective((space.named ? space.present(x) : x) as never);
+      const returned = objective(space.present(x, true) as never);
       outcomes.push(outcomeOf(typeof returned === 'number' ? returned : await returned));
     } catch (error) {
       outcomes.push({ error: describe(error) });

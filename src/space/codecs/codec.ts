@@ -36,7 +36,7 @@ export interface Codec {
   encode(x: Float64Array, from: number, point: Float64Array, to: number, kernels: Kernels): void;
   /** The number of its `index`th value, where `levels` is finite and above 1. */
   nth?(index: number): number;
-  present(x: Float64Array, at: number): unknown;
+  present(x: Float64Array, at: number, share: boolean): unknown;
   /** Writes a value's numbers, if it has the right form. */
   read(value: unknown, x: Float64Array, at: number): Misfit | undefined;
   /** Whether the numbers are allowed. `measured` ones may miss a step or a total a little. */

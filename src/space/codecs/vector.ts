@@ -29,7 +29,7 @@ export function vectorCodec({ lower, upper }: Bounds): Codec {
       }
     },
     encode: (x, from, point, to) => point.set(searched(x.subarray(from, from + size)), to),
-    present: (x, at) => x.slice(at, at + size),
+    present: (x, at, share) => (share ? x.subarray(at, at + size) : x.slice(at, at + size)),
     read(value, x, at) {
       if (!isList(value) || value.length !== size) {
         return { path: '', value, problem: `it must be a list of ${count(size, 'number')}.` };
