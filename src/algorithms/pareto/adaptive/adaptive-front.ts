@@ -29,7 +29,7 @@ import { createRecords, noteResult, type Records, shareOf } from './records.js';
 /** The scouts stop at this share of the budget. */
 const SCOUTING = 0.55;
 /** With fewer evaluations a variable than this, CMA-ES cannot settle, and lines get its share. */
-const AMPLE = 100;
+const AMPLE = 300;
 /** The mender has this share of the herd's turns, and more as it wins. */
 const LEAST_MENDING = 0.03;
 /** Values are held within this, so that their differences and weighted sums stay finite. */
