@@ -51,6 +51,8 @@ export async function run(
   const through = (own: Evaluator) =>
     queue(own, { ...queueOptions({ queue: url, name }, path), onNotice });
 
+  if (process.stderr.isTTY)
+    note(`Results go to ${relative('.', study.store)}. Ctrl-C stops safely.`);
   const live = port === undefined ? undefined : await watch(path, port === true ? 0 : port);
   if (live) note(`The live report is at ${live.url}`);
 

@@ -28,6 +28,8 @@ export interface Tallies {
   degrees: number;
   /** Repeats handed out so far. */
   turn: number;
+  /** With several objectives, the points that are measured again, chosen anew for a new budget. */
+  panel?: { readonly budget: number; readonly keys: readonly number[] };
 }
 
 export type Estimated = Finding & { readonly estimate?: Estimate };
@@ -110,16 +112,32 @@ function fresh({ id, x, outcome, metrics }: Finding, goals: Goals): Tally {
   };
 }
 
-/** In turn, evenly spaced points of the front: as many as can each be measured about three times. */
-function frontMember(ledger: Ledger, tallies: Tallies, goals: Goals, machine: SearchMachine) {
-  const front = findings(ledger.kept, machine);
-  if (front.length === 0) return undefined;
-  const places = Math.min(front.length, Math.max(2, Math.floor(ledger.budget / 15)));
-  const place = ((tallies.turn % places) * (front.length - 1)) / Math.max(places - 1, 1);
-  const finding = front[Math.round(place)];
-  const key = hashOf(finding.x);
-  if (!tallies.points.has(key)) tallies.points.set(key, fresh(finding, goals));
-  return tallies.points.get(key);
+/** In turn, evenly spaced points of the front as it was when the repeats began. */
+function panelMember(
+  ledger: Ledger,
+  tallies: Tallies,
+  goals: Goals,
+  machine: SearchMachine,
+): Tally | undefined {
+  const { budget } = ledger;
+  if (tallies.panel?.budget !== budget) {
+    const front = findings(ledger.kept, machine);
+    if (front.length === 0) return undefined;
+    // Each is measured three times in a small study, and ten in a large one.
+    const places = Math.min(
+      front.length,
+      Math.floor(Math.max(2, Math.min(budget / 15, 12), budget / 50)),
+    );
+    const keys = Array.from({ length: places }, (_, place) => {
+      const finding = front[Math.round((place * (front.length - 1)) / Math.max(places - 1, 1))];
+      const key = hashOf(finding.x);
+      if (!tallies.points.has(key)) tallies.points.set(key, fresh(finding, goals));
+      return key;
+    });
+    tallies.panel = { budget, keys };
+  }
+  const { keys } = tallies.panel;
+  return tallies.points.get(keys[tallies.turn % keys.length]);
 }
 
 /** The point to measure again, if it is time for a repeat. */
@@ -139,7 +157,7 @@ export function repeatDue(
   // By turns the most hopeful point, and the one that would be reported; at the last only that.
   const hope = ({ samples, ordered }: Tally) => -2 / Math.sqrt(Math.max(samples, ordered + 1));
   const chosen = several
-    ? frontMember(ledger, tallies, goals, machine)
+    ? panelMember(ledger, tallies, goals, machine)
     : tallies.turn % 2 === 0 && next < 0.95 * budget
       ? leastBy(tallies, hope)
       : leader(tallies);
@@ -166,7 +184,8 @@ export function answers(ledger: Ledger, goals: Goals, machine: SearchMachine): E
   const drawn = findings(kept, machine).map(
     (finding) => tallies.points.get(hashOf(finding.x)) ?? fresh(finding, goals),
   );
-  const closing = tallies.turn > 1 && ledger.evaluations > 0.85 * ledger.budget;
+  const { panel } = tallies;
+  const closing = panel?.budget === ledger.budget && tallies.turn >= panel.keys.length;
   const all = [...new Set([...checked, ...(closing && checked.length > 0 ? [] : drawn)])];
   const scores = all.flatMap(({ outcome }) => [outcome.violation, ...outcome.values]);
   return Array.from(nonDominatedRows(Float64Array.from(scores), objectives, machine), (i) => all[i])

@@ -94,7 +94,7 @@ function scatter(page: StudyPage, picking: Picking, options: ScatterOptions): Pl
           ...drawn.flatMap(({ name, dots }) => (dots.length > 0 ? [name] : [])),
           ...[extra].flat().flatMap(({ name }) => (name ? [String(name)] : [])),
         ]),
-        xAxis: axis(names[0] + (off > 0 ? ` (${off} off the scale)` : ''), scales[0].log),
+        xAxis: axis(names[0] + (off > 0 ? ` · ${off} off the scale` : ''), scales[0].log),
         yAxis: axis(names[1], scales[1].log) as object,
         tooltip: tooltip((series, index) =>
           drawn[series] ? describe(drawn[series].dots[index]) : [],
