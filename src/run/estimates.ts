@@ -123,11 +123,8 @@ function panelMember(
   if (tallies.panel?.budget !== budget) {
     const front = findings(ledger.kept, machine);
     if (front.length === 0) return undefined;
-    // Each is measured three times in a small study, and ten in a large one.
-    const places = Math.min(
-      front.length,
-      Math.floor(Math.max(2, Math.min(budget / 15, 12), budget / 50)),
-    );
+    // As many places as repeats of each: a denser front would again be a choice of lucky means.
+    const places = Math.min(front.length, Math.max(2, Math.floor(Math.sqrt(budget / 5))));
     const keys = Array.from({ length: places }, (_, place) => {
       const finding = front[Math.round((place * (front.length - 1)) / Math.max(places - 1, 1))];
       const key = hashOf(finding.x);

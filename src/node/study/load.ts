@@ -1,4 +1,5 @@
 // A study.toml, read and checked.
+import { existsSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { knownKeys } from '../../core/checks.js';
@@ -162,6 +163,12 @@ export async function loadStudy(
   path: string,
   overrides: Readonly<Record<string, unknown>> = {},
 ): Promise<StudyText> {
+  if (!existsSync(path)) {
+    throw new ThalwegError(
+      'bad-data',
+      `There is no ${path}. Give the study's path, or start one with thalweg init.`,
+    );
+  }
   const text = readText(path).replace(/\r\n?/g, '\n');
   const locate = (error: unknown) => located(error, path, text);
   try {

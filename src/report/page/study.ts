@@ -1,7 +1,8 @@
 import type { Axis, Dot, StudyPage } from '../data.js';
 import { button, h, section, shown, table } from './dom.js';
+import { parallel } from './parallel.js';
+import { constraint, convergence, front, type Picking } from './scatters.js';
 import { failures, importance, strategies, timeline } from './study-parts.js';
-import { constraint, convergence, front, type Picking, parallel } from './study-plots.js';
 
 /** Kept while a live page redraws. */
 let pickedId: number | undefined;
