@@ -1,4 +1,5 @@
 // `auto` on a large-scale suite, beside the lowest published mean that we found for each function.
+// peers/cec-lowest.json has those means at each checkpoint, with the method that reached them.
 //
 //   node bench/cec.js SUITE [--runs 5] [--functions 1,2] [--cut 3,6,10] [--log FILE]
 //

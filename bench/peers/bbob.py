@@ -14,7 +14,7 @@ warnings.simplefilter("ignore")
 import cma
 from cma import bbobbenchmarks
 
-MARKS = [100, 250, 500, 1000, 2500, 5000, 10000]
+MARKS = [1000, 10000]
 
 
 class Finished(Exception):
