@@ -79,7 +79,7 @@ function claims(results: Results): [string, Finding | undefined][] {
     const [own, rival] = [0, 1].map((j) => placesBehind(five.scores[i], j, 'mean') + 1);
     return byChecks(
       [rival === 1, closeSecond(i)],
-      `CAL-SAPSO is first, and QL-SAEA ${what} (places ${rival} and ${own})`,
+      `CAL-SAPSO first and QL-SAEA ${what} (they place ${rival} and ${own})`,
     );
   };
   const tied = (i: number) => five?.comparison?.duels[i][0].outcome === 'tie';
@@ -94,7 +94,7 @@ function claims(results: Results): [string, Finding | undefined][] {
     ],
     [
       'On Ellipsoid-30 CAL-SAPSO is best, and QL-SAEA ties with it',
-      single('ellipsoid-30', tied, 'ties'),
+      single('ellipsoid-30', tied, 'tied'),
     ],
     ['On Rosenbrock-20 only CAL-SAPSO beats it', single('rosenbrock-20', second, 'second')],
     ['The same on Rosenbrock-30', single('rosenbrock-30', second, 'second')],
