@@ -177,13 +177,17 @@ export function answers(ledger: Ledger, goals: Goals, machine: SearchMachine): E
   if (!tallies) return findings(kept, machine, true);
   const objectives = goals.signs.length;
   if (objectives === 1) return [leader(tallies) ?? []].flat().map(withEstimate);
-  const checked = [...tallies.points.values()].filter(isChecked);
-  const drawn = findings(kept, machine).map(
-    (finding) => tallies.points.get(hashOf(finding.x)) ?? fresh(finding, goals),
-  );
   const { panel } = tallies;
-  const closing = panel?.budget === ledger.budget && tallies.turn >= panel.keys.length;
-  const all = [...new Set([...checked, ...(closing && checked.length > 0 ? [] : drawn)])];
+  const members =
+    panel?.keys.flatMap((key) => tallies.points.get(key) ?? []).filter(isChecked) ?? [];
+  const pooled = () => [...tallies.points.values()].filter(isChecked);
+  const drawn = () =>
+    findings(kept, machine).map(
+      (finding) => tallies.points.get(hashOf(finding.x)) ?? fresh(finding, goals),
+    );
+  // Once the panel is measured it stands alone, since any other point may owe its place to luck.
+  const measured = panel?.budget === ledger.budget && 2 * members.length >= panel.keys.length;
+  const all = measured ? members : [...new Set([...pooled(), ...drawn()])];
   const scores = all.flatMap(({ outcome }) => [outcome.violation, ...outcome.values]);
   return Array.from(nonDominatedRows(Float64Array.from(scores), objectives, machine), (i) => all[i])
     .sort((a, b) => a.outcome.values[0] - b.outcome.values[0])
