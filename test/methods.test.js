@@ -49,8 +49,9 @@ test('npso perturbs about three variables of the third quarter, and moves all of
 });
 
 test('mts-ls1 tries a step down, then half a step up, then halves the step', () => {
-  const options = { space: [[0, 10]], budget: 7, algorithm: 'mts-ls1', start: [[5]] };
-  const points = play(createStudy(options), ([x]) => Math.abs(x - 6.2));
+  // With a small budget, the second 5 would be answered from memory.
+  const options = { space: [[0, 10]], budget: 3000, algorithm: 'mts-ls1', start: [[5]] };
+  const points = play(createStudy(options), ([x]) => Math.abs(x - 6.2), 7);
   expect(points.flat()).toEqual([5, 3, 6, 4, 7, 5, 6.5]);
 });
 

@@ -33,6 +33,8 @@ export interface FinishedRun {
 
 export interface TaskControls {
   readonly signal?: AbortSignal;
+  /** Whether it is the experiment's only run, which is not worth a thread. */
+  readonly alone?: boolean;
   onProgress?(evaluations: number, value: number | undefined): void;
 }
 

@@ -89,7 +89,9 @@ export async function runner(options: RunnerOptions = {}): Promise<NodeRunner> {
     const dataDir = originOf(task.problem)?.options.dataDir;
     const finished = coordinator
       ? delivery?.answer
-      : await (threads === 1 ? runTask(task, controls) : pool.run(order, dataDir, controls));
+      : await (threads === 1 || controls.alone
+          ? runTask(task, controls)
+          : pool.run(order, dataDir, controls));
     if (finished && path) {
       withFiles(`write to ${store}`, () => {
         mkdirSync(store, { recursive: true });
