@@ -78,6 +78,20 @@ test.each(['sim.sh', 'in.txt'])(
   },
 );
 
+test.each(['{ a = "min" }', '{ a = "min", b = "max" }'])(
+  'the answer for %s shows every kind of variable by name',
+  (objectives) => {
+    const { cli } = project({
+      'f.mjs': 'export default ({ v }) => ({ a: v[0], b: v[1] });',
+      'study.toml': `module = "./f.mjs"\nbudget = 3\nobjectives = ${objectives}
+      variables = { v = { min = 0.25, max = 0.25, size = 9 }, m = { mixture = ["p", "q"] }, k = "\\u001b[1mfixed" }`,
+    });
+    const { stdout } = cli('run');
+    expect(stdout).toContain('[0.25, 0.25, 0.25, 0.25, … 9 in all]');
+    expect(stdout).toMatch(/m\.q.* \[1mfixed/s);
+  },
+);
+
 describe('where', () => {
   const kind = choice(['p', 'q']);
   const variables = {

@@ -23,7 +23,10 @@ function settings(x: unknown): [string, string][] {
     if (isRecord(value))
       return Object.entries(value).map(([part, share]) => [`${name}.${part}`, brief(share)]);
     if (!isList(value)) return [[name, brief(value)]];
-    const first = Array.prototype.slice.call(value, 0, 4).map(brief).join(', ');
+    const first = Array.prototype.slice
+      .call(value, 0, 4)
+      .map((item: number) => brief(item))
+      .join(', ');
     return [[name, `[${first}${value.length > 4 ? `, … ${grouped(value.length)} in all` : ''}]`]];
   });
 }

@@ -134,6 +134,7 @@ export function concurrent(
   signal: AbortSignal | undefined,
 ): Session {
   return {
+    local: true,
     share: () => batch ?? 1,
     async evaluate(trials, slot) {
       const worker = `slot ${slot + 1}`;

@@ -58,7 +58,7 @@ class Dispatcher {
           this.wake = resolve;
         });
         watch.report();
-        if (performance.now() - sliceBegan < SLICE_MS) continue;
+        if (!session.local || performance.now() - sliceBegan < SLICE_MS) continue;
         await nextTurn();
         sliceBegan = performance.now();
       }

@@ -26,6 +26,8 @@ export interface Session {
   slots?(): number;
   /** How many trials the next call should get, out of those `ready`. The default is 1. */
   share?(ready: number): number;
+  /** Whether it can answer without the event loop's taking a turn, which must then be given one. */
+  readonly local?: boolean;
   /** Whether a generational method's results are to be recorded in the order of their ids. */
   readonly ordered?: boolean;
   /**
