@@ -69,7 +69,10 @@ if (which.sync('chromium', { nothrow: true })) {
       requestAnimationFrame(() => setTimeout(() => done(performance.now() - began))),
     );
   };
-  printRow('Picking a point, ms', await page.getByText('Next').evaluate(pick));
+  printRow(
+    'Picking a point, ms until its settings show',
+    await page.getByText('Next').evaluate(pick),
+  );
   await browser.close();
   server.close();
 }

@@ -32,8 +32,24 @@ const PALETTE = [
 ];
 export const seriesColour = (index: number): string => PALETTE[index % PALETTE.length];
 
+interface Entry {
+  draw(): void;
+  chart?: ECharts;
+  changes?: EChartsOption;
+}
+
 /** Each plot on the page, by its element. One is drawn when it first comes near the screen. */
-const plots = new Map<Element, { draw(): void; chart?: ECharts }>();
+const plots = new Map<Element, Entry>();
+/** Redrawing is slow, so a change waits until its plot is on the screen. */
+const showing = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    const entry = plots.get(target);
+    if (!isIntersecting || !entry?.changes) continue;
+    entry.chart?.setOption(entry.changes);
+    entry.changes = undefined;
+    showing.unobserve(target);
+  }
+});
 const sizes = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
     const chart = plots.get(target)?.chart;
@@ -56,6 +72,7 @@ export function clearPlots(): void {
   plots.clear();
   sizes.disconnect();
   nearing.disconnect();
+  showing.disconnect();
 }
 
 function save(area: HTMLElement, name: string): void {
@@ -89,7 +106,7 @@ export function plot(
   const area = h('div.plot');
   Object.assign(area.style, { height: `${height}px`, minWidth: `${leastWidth}px` });
   Object.assign(area, { role: 'img', ariaLabel: name });
-  const entry: { draw(): void; chart?: ECharts } = {
+  const entry: Entry = {
     draw() {
       entry.chart ??= init(area, undefined, { renderer: 'svg' }).on(
         'click',
@@ -123,7 +140,11 @@ export function plot(
   );
   return {
     element: h('figure', tools, h('div.scroll', area)),
-    update: (changes) => (changes ? entry.chart?.setOption(changes) : entry.chart && entry.draw()),
+    update(changes) {
+      entry.changes = changes;
+      if (changes) showing.observe(area);
+      else if (entry.chart) entry.draw();
+    },
   };
 }
 
