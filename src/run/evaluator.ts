@@ -47,6 +47,8 @@ export interface Evaluator {
   readonly sources: Readonly<Record<string, string>>;
   /** The default for `parallel`. */
   readonly parallel?: number;
+  /** @internal Whether its sessions take several trials in a call. */
+  readonly batches?: boolean;
   /** @internal Throws if it cannot work in this setting. */
   check?(setting: Pick<Setting, 'space' | 'goals'>): void;
   /** @internal */

@@ -80,7 +80,8 @@ async function sessionOf(
     limited ? parallel : Math.max(coordinator.slots * (pace.isQuick ? 2 : 1), 1);
   return {
     slots,
-    share: (ready) => pace.share(ready, slots()),
+    // A command's results travel singly, so that each is committed as soon as it is known.
+    share: (ready) => (objective.batches ? pace.share(ready, slots()) : 1),
     async evaluate(trials) {
       const points = new Float64Array(trials.length * space.size);
       for (const [i, { x }] of trials.entries()) points.set(x, i * space.size);

@@ -189,6 +189,7 @@ export function workers(module: string | URL, options: WorkersOptions = {}): Eva
   return {
     sources: scriptSources(dirname(path), [path]),
     parallel: availableParallelism(),
+    batches: true,
     open: (setting) => sessionOf(plan, setting),
   };
 }
