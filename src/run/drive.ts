@@ -25,7 +25,7 @@ export function nextTurn(): Promise<void> {
 
 /** The trials that an earlier run left without a result, oldest first. They are run again. */
 export function leftOver(run: Run): Ticket[] {
-  return run.stopReason ? [] : run.open.toSorted((a, b) => a.trial - b.trial);
+  return run.stopReason ? [] : run.oldestFirst();
 }
 
 async function loop(run: Run, caller: Caller, watch: Watch, until: number): Promise<void> {

@@ -133,6 +133,11 @@ export class Run {
     return tickets;
   }
 
+  /** The pending trials, in a list of their own. */
+  oldestFirst(): Ticket[] {
+    return this.open.toSorted((a, b) => a.trial - b.trial);
+  }
+
   /** Takes up to `max` trials off a list of pending ones, to begin them again. */
   retake(again: Ticket[], max: number): Ticket[] {
     const tickets = again.splice(0, max);

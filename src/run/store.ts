@@ -14,6 +14,10 @@ export interface Circumstances {
   readonly precious?: boolean;
 }
 
+/** An evaluation that takes longer is committed on its own, as is a result entered by hand. */
+export const PRECIOUS_MS = 10;
+export const BY_HAND: Circumstances = { precious: true };
+
 /** Hears of everything that changes a run, before the method does. */
 export interface Journal {
   asked(max: number, tickets: readonly Ticket[]): void;

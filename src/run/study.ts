@@ -10,6 +10,7 @@ import { readOutcome } from './reading.js';
 import { extend, isSmall, resumeExactly, saveRun, warmStart } from './resume.js';
 import type { Run, Ticket } from './run.js';
 import { readSnapshot, type Saved, writeSnapshot } from './snapshot.js';
+import { BY_HAND } from './store.js';
 import type {
   Controls,
   Direction,
@@ -23,7 +24,6 @@ import { type AnyControls, Watch } from './watch.js';
 
 /** A result told twice is recognised for this many trials back. */
 const REMEMBERED = 4096;
-const BY_HAND = { precious: true };
 
 /** A search whose loop the caller owns. */
 export class Study<O extends Objectives = 1, X = Float64Array, Limited extends string = never> {
@@ -39,7 +39,7 @@ export class Study<O extends Objectives = 1, X = Float64Array, Limited extends s
     saved?: Saved,
   ) {
     this.watch = new Watch(run, controls);
-    const open = run.open.toSorted((a, b) => a.trial - b.trial);
+    const open = run.oldestFirst();
     this.waiting = new Map(open.map((ticket) => [ticket.trial, ticket]));
     this.told = new Map(saved?.told);
     const whole = run.ledger.issued === 0 && isSmall(run.ledger.budget, run.space.size);

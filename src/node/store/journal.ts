@@ -4,12 +4,11 @@ import { findings } from '../../run/kept.js';
 import { saveRun } from '../../run/resume.js';
 import type { Row } from '../../run/rows.js';
 import type { Run, Ticket } from '../../run/run.js';
-import type { Circumstances, Journal } from '../../run/store.js';
+import { type Circumstances, type Journal, PRECIOUS_MS } from '../../run/store.js';
 import type { Database } from './database.js';
 import { EntryWriter, lastSeq, type Note, STEP } from './entries.js';
 
-/** An evaluation that took longer is committed on its own. Quicker ones wait this long at most. */
-const PRECIOUS_MS = 10;
+/** Quick evaluations wait this long at most to be committed. */
 const PACK_MS = 1000;
 const PACK_BYTES = 8 * 2 ** 20;
 /** Checkpoints are this far apart at least, and take this share of the time at most. */

@@ -6,6 +6,7 @@ import { LIMITS } from '../../core/limits.js';
 import { spent } from '../../run/ledger.js';
 import type { Row } from '../../run/rows.js';
 import type { Run } from '../../run/run.js';
+import { BY_HAND } from '../../run/store.js';
 import { Space } from '../../space/space.js';
 import { withFiles } from '../files.js';
 import { Contents } from '../store/contents.js';
@@ -16,8 +17,6 @@ import { recordsOf, refuseRows } from '../tables/records.js';
 import { chunksOf, formatOf, writeWhole } from '../tables/writing.js';
 import type { StudyText } from './load.js';
 import { evaluatorOf, storeOf } from './objective.js';
-
-const BY_HAND = { precious: true };
 
 function holding<T>(study: StudyText, file: StudyFileOptions, work: (opened: Opened) => T): T {
   const { definition, hooks, keys } = study;
@@ -61,7 +60,7 @@ function whyNoMore({ ledger, open, search, stopReason }: Run): string {
 }
 
 function ask(run: Run, count: number, pending: boolean): Asked {
-  const tickets = pending ? run.open.toSorted((a, b) => a.trial - b.trial) : [];
+  const tickets = pending ? run.oldestFirst() : [];
   for (let more = !pending; more && tickets.length < count; ) {
     const taken = run.take(1);
     tickets.push(...taken);

@@ -5,6 +5,7 @@ import type { Worker } from 'node:worker_threads';
 import { knownKeys, wholeNumber } from '../../core/checks.js';
 import { describe, invalid, ThalwegError } from '../../core/errors.js';
 import type { Evaluator, Report, Session, Setting } from '../../run/evaluator.js';
+import { PRECIOUS_MS } from '../../run/store.js';
 import type { Trial } from '../../run/types.js';
 import { checkDuration } from '../../run/watch.js';
 import { Pace } from '../pace.js';
@@ -30,9 +31,6 @@ interface Plan {
   readonly retries: number;
   readonly memory: number | undefined;
 }
-
-/** An evaluation that takes longer is committed on its own. */
-const PRECIOUS_MS = 10;
 
 class Thread {
   readonly ready: Promise<void>;
