@@ -1,6 +1,6 @@
 // Short names for the f64x2 operations and array accesses that every kernel uses.
 // A row is a run of f64, padded with a zero to a whole number of vectors.
-// Hot loops are written as do–while: V8 hoists constants only out of a body that is sure to run.
+// Hot loops are written as do–while: V8 hoists work only out of a body that is sure to run.
 
 /** @inline */
 export function both(value: f64): v128 {
