@@ -92,6 +92,17 @@ test.each(['{ a = "min" }', '{ a = "min", b = "max" }'])(
   },
 );
 
+test('status shows the very front that run showed', () => {
+  const { json } = project({
+    'f.mjs': 'export default ({ w, h }) => ({ cost: w * h, sag: 1e4 / (w * h ** 3) });',
+    'study.toml': `module = "./f.mjs"\nbudget = 60\nseed = 1\nfrontSize = 8
+      objectives = { cost = "min", sag = "min" }
+      variables = { w = { min = 2, max = 20 }, h = { min = 2, max = 40 } }`,
+  });
+  const { front } = json('run');
+  expect(json('status').front).toEqual(front);
+});
+
 describe('where', () => {
   const kind = choice(['p', 'q']);
   const variables = {

@@ -26,7 +26,7 @@ export interface StandingsOptions extends Omit<ComparisonOptions, 'higherIsBette
   evaluations?: number;
 }
 
-const distinct = (names: string[]) => [...new Set(names)];
+export const distinct = (names: string[]) => [...new Set(names)];
 
 /** Leaves out a problem for which some algorithm has no score. Undefined if that leaves none. */
 export function standingsOf(

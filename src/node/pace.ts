@@ -1,3 +1,5 @@
+import type { Trial } from '../run/types.js';
+
 /** A batch holds about this much work: enough to hide a message, and little enough to balance. */
 const BATCH_MS = 20;
 /** And at most this many numbers. */
@@ -28,4 +30,11 @@ export class Pace {
     );
     return Math.max(Math.ceil(ready / (slots * Math.ceil(ready / (slots * most)))) || 1, 1);
   }
+}
+
+/** A batch as it travels: the points of `trials` end to end, each of `size` numbers. */
+export function packed(trials: readonly Trial[], size: number): Float64Array<ArrayBuffer> {
+  const points = new Float64Array(trials.length * size);
+  for (let i = 0; i < trials.length; i++) points.set(trials[i].x, i * size);
+  return points;
 }

@@ -1,6 +1,6 @@
 // Experiments as the data of a page.
 import type { Experiment, ExperimentEntry } from '../benchmarks/experiment.js';
-import { captionOf, gridTable, standingsOf } from '../benchmarks/standings.js';
+import { captionOf, distinct, gridTable, standingsOf } from '../benchmarks/standings.js';
 import type { Table } from '../benchmarks/tables.js';
 import { count, grouped } from '../core/errors.js';
 import type { Band, ExperimentPage, Panel } from './data.js';
@@ -11,7 +11,6 @@ const TARGETS = /* @__PURE__ */ Array.from({ length: 51 }, (_, i) => 10 ** (2 - 
 const FRONT_NUMBERS = 150_000;
 
 const short = (value: number) => Number(value.toPrecision(5));
-const distinct = (names: string[]) => [...new Set(names)];
 
 function quartiles(values: readonly number[]): number[] {
   const sorted = values.toSorted((a, b) => a - b);

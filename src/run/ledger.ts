@@ -43,7 +43,7 @@ export interface Ledger {
 }
 
 /** Up to this budget an evaluation is taken to cost more than looking for a repeat does. */
-const EXPENSIVE = 2000;
+export const EXPENSIVE = 2000;
 
 export function createLedger(definition: Definition, size: number, discrete: boolean): Ledger {
   const { budget, target, noisy, benchmark } = definition;

@@ -2,6 +2,7 @@
 import { copyOutcome } from '../core/outcome.js';
 import type { Space } from '../space/space.js';
 import type { Definition, Hooks } from './definition.js';
+import { createKept } from './kept.js';
 import { countFailure, type Evaluation, hashOf, spent } from './ledger.js';
 import { markFailed, readOutcome } from './reading.js';
 import { isSmall, warmStart } from './resume.js';
@@ -77,6 +78,8 @@ export interface Recount {
 export function recount(definition: Definition, hooks: Hooks, rows: Iterable<Row>): Recount {
   const run = new Run({ ...definition, algorithm: { name: 'random' } }, { where: hooks.where });
   const { ledger, space, outcome } = run;
+  // How a front's points are chosen depends on the study's own method.
+  Object.assign(ledger.kept, createKept(definition, space.size));
   const translate = translator(space);
   const starts = new Set(definition.start.map(hashOf));
   const found = { pending: [] as Trial[], stranded: [] as Row[], tried: new Set<number>() };

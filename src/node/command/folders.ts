@@ -3,10 +3,9 @@ import { rm, rmdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Setting } from '../../run/evaluator.js';
+import { EXPENSIVE } from '../../run/ledger.js';
 import type { CommandPlan } from './plan.js';
 
-/** Up to this budget, every folder stays by default. */
-const EXPENSIVE = 2000;
 /** Of a long study's failures, this many keep their folders. */
 const MOST_FAILED = 1000;
 const SWEEP_MS = 1000;

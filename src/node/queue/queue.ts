@@ -11,7 +11,7 @@ import {
   type Setting,
 } from '../../run/evaluator.js';
 import { requiredMetrics } from '../../run/goals.js';
-import { Pace } from '../pace.js';
+import { Pace, packed } from '../pace.js';
 import { type Address, addressOf, type QueueAddress } from './connection.js';
 import { Coordinator } from './coordinator.js';
 import { writeRoster } from './roster.js';
@@ -83,8 +83,7 @@ async function sessionOf(
     // A command's results travel singly, so that each is committed as soon as it is known.
     share: (ready) => (objective.batches ? pace.share(ready, slots()) : 1),
     async evaluate(trials) {
-      const points = new Float64Array(trials.length * space.size);
-      for (const [i, { x }] of trials.entries()) points.set(x, i * space.size);
+      const points = packed(trials, space.size);
       const ids = trials.map(({ id }) => id);
       const delivery = await coordinator.send<BatchAnswer>(
         `trial-${ids[0]}`,

@@ -8,7 +8,7 @@ import type { Evaluator, Report, Session, Setting } from '../../run/evaluator.js
 import { PRECIOUS_MS } from '../../run/store.js';
 import type { Trial } from '../../run/types.js';
 import { checkDuration } from '../../run/watch.js';
-import { Pace } from '../pace.js';
+import { Pace, packed } from '../pace.js';
 import { withRetries } from '../retries.js';
 import { scriptSources } from '../sources.js';
 import { after } from '../timers.js';
@@ -73,9 +73,7 @@ class Thread {
 
   /** A report for each trial, with gaps where the thread died before it could give one. */
   evaluate(trials: readonly Trial[], worker: string): Promise<(Report | undefined)[]> {
-    const { size } = this.setting.space;
-    const points = new Float64Array(trials.length * size);
-    for (let i = 0; i < trials.length; i++) points.set(trials[i].x, i * size);
+    const points = packed(trials, this.setting.space.size);
     const reports: (Report | undefined)[] = [];
     // Outcomes come within SEND_MS of their end, so silence is one evaluation's.
     const watch = () =>
