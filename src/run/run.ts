@@ -78,7 +78,8 @@ export class Run {
     this.outcome = failedOutcome(objectives, constraints);
     machine.kernels.seed((definition.seed + this.ledger.issued * 2 ** 32) % 2 ** 53);
     const box = createBox(space.region, machine.memory);
-    this.context = { ...this.shape, ...machine, budget: this.ledger.budget, box };
+    // On Node 20, a literal that opens with a spread gets a new hidden class in every run.
+    this.context = { box, ...this.shape, ...machine, budget: this.ledger.budget };
     this.search = new Search(algorithm, settings, this.context, space, this.ledger, hooks.where);
     this.candidate = {
       id: 0,
