@@ -26,7 +26,7 @@ test.each([
   [{ budget: '10' }, /budget is "10"/],
   [{ budget: undefined }, /budget is missing/],
   [{ budgte: 5 }, /no option "budgte".*Did you mean "budget"/],
-  [{ algorithm: 'nspo' }, /algorithm is "nspo".*one of auto, npso.*Did you mean/],
+  [{ algorithm: 'nspo' }, /algorithm is "nspo".*one of auto, .*npso.*Did you mean "npso"/],
   [{ algorithm: 'CSO' }, /Did you mean "cso"/],
   [{ algorithm: {} }, /algorithm is missing/],
   [

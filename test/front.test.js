@@ -114,7 +114,7 @@ test('a NaN in one objective is a failure, and never reaches the front', async (
 test.each([
   [() => [1, 2, 3], {}, /list of 2 numbers/],
   [twoBowls, { objectives: undefined }, /set objectives: 2 .*nsga2/],
-  [twoBowls, { algorithm: 'npso' }, /takes one objective.*deqomalo, moalo, nsga2/],
+  [twoBowls, { algorithm: 'npso' }, /takes one objective.*deqomalo, moalo, moead, nsga2/],
   [() => 1, { objectives: 1, algorithm: 'nsga2' }, /takes 2 to 30 objectives.*npso/],
 ])('a mismatch of objectives names the fix: %#', async (objective, options, message) => {
   await expect(minimize(objective, { ...base, ...options })).rejects.toThrow(message);

@@ -125,7 +125,18 @@ describe('a method of your own', () => {
     expect(() => restoreStudy(text)).toThrow(/ran walk.*Pass it again/);
   });
 
+  test('never lends its state to a built-in method of the same name', () => {
+    const study = createStudy({ ...base, algorithm: defineAlgorithm({ ...walk, name: 'de' }) });
+    play(study, bowl, 10);
+    expect(play(restoreStudy(study.snapshot()), bowl)).toHaveLength(30);
+  });
+
+  test('is refused if its objectives are no range', () => {
+    expect(() => defineAlgorithm({ ...walk, objectives: 2 })).toThrow(/objectives is 2.*\[2, 5\]/);
+  });
+
   test.each([
+    [() => [null], /walk proposed is \[null\].*\{ id, x \}/],
     [() => [{ id: 0, x: [9, 9] }], /walk proposed is \[9, 9\].*between lower and upper/],
     [() => [], /proposed nothing/],
   ])('is stopped when it breaks the contract', async (propose, message) => {

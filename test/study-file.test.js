@@ -87,6 +87,22 @@ test.each([
   },
 );
 
+test('a closed study refuses what it could no longer keep', () => {
+  const { store } = setUp();
+  const study = createStudy({ ...base, store: store() });
+  const { id, x } = study.ask();
+  study.close();
+  for (const call of [
+    () => study.ask(),
+    () => study.tell(id, 1),
+    () => study.fail(id),
+    () => study.add(x, 1),
+  ]) {
+    expect(call).toThrow(/study file is closed/);
+  }
+  expect(study.result()).toMatchObject({ evaluations: 0, pending: 1 });
+});
+
 test('values and metrics come back exactly', async () => {
   const { store, rows } = setUp();
   const values = [0.1 + 0.2, 1e300, 1 / 0, Number.NaN, -0, { value: 1, note: '=a', big: -1 / 0 }];

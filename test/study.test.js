@@ -44,6 +44,28 @@ test('matches results by id; repeats change nothing, and conflicts are refused',
   });
 });
 
+test('recognises a repeat of each of the last 4,096 results, also from a snapshot', () => {
+  const study = createStudy({
+    ...base,
+    budget: 5000,
+    objectives: 2,
+    direction: 'max',
+    algorithm: 'nsga2',
+  });
+  for (let trial = study.ask(); trial; trial = study.ask()) {
+    if (trial.id === 4500) study.fail(trial.id);
+    else study.tell(trial.id, [trial.id, -trial.id]);
+  }
+  for (const each of [study, restoreStudy(study.snapshot())]) {
+    for (const id of [904, 4095, 4096, 4999]) {
+      expect(each.tell(id, [id, -id])).toBe(false);
+      expect(() => each.tell(id, [id, 1])).toThrow(`already has the value ${id}, -${id}.`);
+    }
+    expect(each.tell(4500, [1, 1])).toBe(false);
+    expect(() => each.tell(903, [903, -903])).toThrow(/has finished/);
+  }
+});
+
 test('a named generational method waits, and auto hands out distinct points instead', () => {
   const waiting = createStudy({ ...base, algorithm: { name: 'cso', populationSize: 4 } });
   expect(asks(waiting, 5).map((trial) => trial?.id)).toEqual([0, 1, 2, 3, undefined]);
@@ -95,6 +117,14 @@ describe('a snapshot', () => {
     const rest = play(restoreStudy(short.snapshot(), { budget: 300 }), bowl);
     expect([...first, ...rest]).toEqual(play(createStudy(options), bowl));
     expect(() => restoreStudy(short.snapshot(), { budget: 50 })).toThrow(/budget is 50.*77/);
+  });
+
+  test('takes its own method again, and refuses another', () => {
+    const algorithm = { name: 'de', populationSize: 8 };
+    const study = createStudy({ ...base, algorithm });
+    const text = study.snapshot();
+    expect(restoreStudy(text, { algorithm }).ask()).toEqual(study.ask());
+    expect(() => restoreStudy(text, { algorithm: 'pso' })).toThrow(/algorithm is "pso".*"de"/);
   });
 
   test('keeps values exactly, and survives being laid out again as JSON', () => {

@@ -49,9 +49,29 @@ export function isCustom(given: unknown): given is Algorithm {
   return isRecord(given) && given.custom === true && typeof given.propose === 'function';
 }
 
-function viewOf({ kernels, memory: _, box, ...shape }: Context): MethodContext {
-  const { lower, upper, kinds } = box;
-  return { ...shape, lower, upper, kinds, uniform: kernels.uniform, normal: kernels.normal };
+function viewOf(context: Context): MethodContext {
+  const { box, kernels } = context;
+  // Field by field, since this runs twice for each evaluation and a spread is slow.
+  return {
+    dimension: context.dimension,
+    discrete: context.discrete,
+    objectives: context.objectives,
+    constraints: context.constraints,
+    budget: context.budget,
+    noisy: context.noisy,
+    parallel: context.parallel,
+    batched: context.batched,
+    lower: box.lower,
+    upper: box.upper,
+    kinds: box.kinds,
+    uniform: kernels.uniform,
+    normal: kernels.normal,
+  };
+}
+
+function checkObjectives(range: unknown): void {
+  if (Array.isArray(range) && range.length === 2 && range[0] >= 1 && range[0] <= range[1]) return;
+  throw invalid('objectives', range, 'it must be the fewest and the most, such as [2, 5].');
 }
 
 function checkProposal(name: string, x: unknown, { box }: Context): ArrayLike<number> {
@@ -70,16 +90,22 @@ export function defineAlgorithm<State>(method: Method<State>): CustomAlgorithm {
   knownKeys('defineAlgorithm', method, ['name', ...calls, 'adopt', 'objectives', 'revision']);
   const { name, objectives, revision = 1 } = method;
   if (typeof name !== 'string') throw invalid('name', name, 'a method needs one, as text.');
+  if (objectives !== undefined) checkObjectives(objectives);
   for (const call of calls) {
     if (typeof method[call] !== 'function')
       throw invalid(call, method[call], 'it must be a function.');
   }
   const algorithm: Algorithm<unknown, Wrapped<State>> & CustomAlgorithm = {
-    ...{ name, objectives, revision, summary: name, options: {}, custom: true },
+    name,
+    objectives,
+    revision,
+    summary: name,
+    options: {},
+    custom: true,
     start: (_, context) => ({ own: method.start(viewOf(context)), slots: createSlots(), ids: [] }),
     propose({ own, slots, ids }, max, context) {
       const proposals = method.propose(own, max, viewOf(context));
-      if (!Array.isArray(proposals) || proposals.length > max) {
+      if (!Array.isArray(proposals) || proposals.length > max || !proposals.every(isRecord)) {
         const problem = `it must be a list of at most ${max} { id, x }.`;
         throw invalid(`What ${name} proposed`, proposals, problem, 'invalid-call');
       }

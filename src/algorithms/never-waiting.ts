@@ -1,6 +1,6 @@
-import type { Algorithm, Proposal } from '../core/algorithm.js';
+import type { Algorithm } from '../core/algorithm.js';
 import type { Context, Handle } from '../core/context.js';
-import { compareOutcomes, copyOutcome, failedOutcome, type Outcome } from '../core/outcome.js';
+import { assignOutcome, compareOutcomes, failedOutcome, type Outcome } from '../core/outcome.js';
 import { createRows } from '../parts/population.js';
 import { createSlots, freeSlot, type Slots, takeSlot } from '../parts/slots.js';
 import { changeSome } from '../parts/sparse.js';
@@ -12,13 +12,13 @@ interface State {
   /** The points proposed while it waited. */
   readonly spare: Slots;
   readonly best: Handle;
-  bestOutcome: Outcome;
+  readonly bestOutcome: Outcome;
 }
 
 function remember(state: State, point: Handle, outcome: Outcome, context: Context): void {
   if (compareOutcomes(outcome, state.bestOutcome) >= 0) return;
   context.kernels.copy(state.best, point, context.box.rowBytes);
-  state.bestOutcome = copyOutcome(outcome);
+  assignOutcome(state.bestOutcome, outcome);
 }
 
 /** Makes `point` a copy of `centre` with about two variables moved. */
@@ -58,11 +58,10 @@ export function neverWaiting(method: Algorithm): Algorithm<unknown, State> {
     details: (state, context) => method.details?.(state.inner, context),
 
     propose(state, max, context) {
-      const proposals: Proposal[] = [];
-      for (const { id, point } of method.propose(state.inner, max, context)) {
+      const proposals = method.propose(state.inner, max, context).map(({ id, point }) => {
         state.proposed[id] = point;
-        proposals.push({ id: 2 * id, point });
-      }
+        return { id: 2 * id, point };
+      });
       if (proposals.length > 0) return proposals;
       const slot = takeSlot(state.spare, context);
       const point = state.spare.points[slot];

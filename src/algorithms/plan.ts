@@ -5,8 +5,13 @@ import { invalid } from '../core/errors.js';
 import { settle } from '../core/options.js';
 import { chooseMethod, chooseRelay } from './auto.js';
 import { neverWaiting } from './never-waiting.js';
-import { ALGORITHMS } from './registry.js';
+import * as registry from './registry.js';
 import { afterTrustKriging } from './trust/relay.js';
+
+/** The registered methods, in the order of their names. */
+export const ALGORITHMS: readonly Algorithm[] = Object.values(registry).sort((a, b) =>
+  a.name < b.name ? -1 : 1,
+);
 
 /** A method's name with any of its options. */
 export interface AlgorithmChoice {

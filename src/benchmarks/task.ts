@@ -2,7 +2,7 @@
 import type { CustomAlgorithm } from '../algorithms/custom.js';
 import type { AlgorithmChoice } from '../algorithms/plan.js';
 import { invalid } from '../core/errors.js';
-import { pointwise } from '../run/calls.js';
+import { Caller } from '../run/calls.js';
 import { define, hooksOf } from '../run/definition.js';
 import { drive } from '../run/drive.js';
 import { RunError } from '../run/minimize.js';
@@ -97,12 +97,12 @@ export async function runTask(
   const run = startRun(task);
   const report = ({ evaluations, value }: AnyProgress) => onProgress?.(evaluations, value);
   const watch = new Watch(run, { signal, onProgress: report });
-  const evaluate = pointwise(run, objectiveOf(problem), signal);
+  const caller = new Caller(run, objectiveOf(problem));
   const readings = [];
   let seconds = 0;
   for (const checkpoint of task.checkpoints) {
     const began = performance.now();
-    await drive(run, evaluate, watch, checkpoint);
+    await drive(run, caller, watch, checkpoint);
     seconds += (performance.now() - began) / 1000;
     if (run.stopReason === 'signal') return undefined;
     if (run.stopReason === 'failures')

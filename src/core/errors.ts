@@ -72,6 +72,10 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !isList(value);
 }
 
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof value === 'object' && typeof (value as PromiseLike<unknown>)?.then === 'function';
+}
+
 /** A whole number with its thousands marked. `Intl` would add milliseconds to a start. */
 export function grouped(value: number): string {
   return String(value).replace(/\B(?=(\d{3})+$)/g, ',');
@@ -101,8 +105,11 @@ export function invalid(
 /** The nearest of the `known` names, if `given` looks like a slip for one. */
 export function didYouMean(given: unknown, known: readonly string[]): string {
   const typed = String(given).slice(0, 100);
+  // Two swapped letters are a likelier slip than the two edits that they count as.
+  const letters = (name: string) => [...name.toLowerCase()].sort().join('');
   const near =
     known.find((name) => name.toLowerCase() === typed.toLowerCase()) ??
+    known.find((name) => letters(name) === letters(typed)) ??
     closestMatch(typed, known, { maxDistance: 2 });
   return near === undefined ? '' : ` Did you mean ${show(near)}?`;
 }

@@ -1,11 +1,12 @@
 // JSON that keeps what optimisation needs: infinities, −0 and vectors.
+import { describe } from './errors.js';
 
 const MARK = `number-${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}([^"]*)"`, 'g');
 
 function plain(value: unknown): unknown {
   if (value instanceof Float64Array) return Array.from(value);
-  if (value instanceof Error) return `${value.name}: ${value.message}`;
+  if (value instanceof Error) return describe(value);
   if (typeof value !== 'number' || Number.isNaN(value)) return value;
   if (Object.is(value, -0)) return `${MARK}-0.0`;
   return Number.isFinite(value) ? value : `${MARK}${value < 0 ? '-' : ''}1e999`;

@@ -25,6 +25,30 @@ export function copyOutcome({ violation, values, constraints }: Outcome): Outcom
   return { violation, values: values.slice(), constraints: constraints.slice() };
 }
 
+/** Overwrites `target`, which must be of the same problem. */
+export function assignOutcome(target: Outcome, { violation, values, constraints }: Outcome): void {
+  target.violation = violation;
+  for (let m = 0; m < values.length; m++) target.values[m] = values[m];
+  for (let i = 0; i < constraints.length; i++) target.constraints[i] = constraints[i];
+}
+
+/** The violation, the values and the constraints, in one list. */
+export function flattenOutcome({ violation, values, constraints }: Outcome): number[] {
+  const numbers = [violation];
+  for (let m = 0; m < values.length; m++) numbers.push(values[m]);
+  for (let i = 0; i < constraints.length; i++) numbers.push(constraints[i]);
+  return numbers;
+}
+
+/** Overwrites `target` with what `flattenOutcome` gave. */
+export function unflattenOutcome(target: Outcome, numbers: ArrayLike<number>): Outcome {
+  const { values, constraints } = target;
+  target.violation = numbers[0];
+  for (let m = 0; m < values.length; m++) values[m] = numbers[1 + m];
+  for (let i = 0; i < constraints.length; i++) constraints[i] = numbers[1 + values.length + i];
+  return target;
+}
+
 /**
  * The ranking for one objective: less violation first, then the lower value. So a failure ranks
  * last, and +∞ just before it. Negative when `a` is better, and zero for a tie.

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve } from 'node:path';
+import { invalid } from '../core/errors.js';
 import { readBytes } from './files.js';
 
 /** A larger file is known by its hash alone. */
@@ -14,6 +15,10 @@ export const isFile = (path: string): boolean => {
     return false;
   }
 };
+
+export function checkModule(path: string): void {
+  if (!isFile(path)) throw invalid('module', path, 'there is no such file. Correct the path.');
+}
 
 function hashOfFile(path: string): string {
   const hash = createHash('sha256');

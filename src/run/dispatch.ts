@@ -5,7 +5,7 @@ import { answers } from './estimates.js';
 import type { Report, Session } from './evaluator.js';
 import { spent } from './ledger.js';
 import type { Run, Ticket } from './run.js';
-import { Slabs } from './slabs.js';
+import type { Trial } from './types.js';
 import type { Watch } from './watch.js';
 
 interface Flight {
@@ -25,7 +25,8 @@ class Dispatcher {
   private readonly unrecorded: Flight[] = [];
   private readonly ordered: boolean;
   private readonly idle: number[] = [];
-  private readonly slabs: Slabs;
+  /** Each slot's arrays for its points, which it uses again in every call. */
+  private readonly arrays: Float64Array[][] = [];
   private flying = 0;
   private wake = () => {};
   private fault: { readonly error: unknown } | undefined;
@@ -37,22 +38,21 @@ class Dispatcher {
     private readonly watch: Watch,
   ) {
     watch.checkStops();
-    this.slabs = new Slabs(run.space.size);
     this.again = leftOver(run);
     this.ordered = Boolean(session.ordered && run.search.algorithm.generational);
   }
 
   async loop(): Promise<void> {
-    const { run, session, watch } = this;
+    const { session, watch } = this;
     // Workers may join while every call is in flight.
     const timer = session.slots && setInterval(() => this.wake(), 200);
     try {
       for (let sliceBegan = performance.now(); !this.closed; ) {
-        if (this.fault) throw this.fault.error;
         watch.checkStops();
-        while (!run.stopReason && this.flying < (session.slots?.() ?? run.context.parallel)) {
+        while (this.hasRoom()) {
           if (!this.launch()) break;
         }
+        if (this.fault) throw this.fault.error;
         if (this.flying === 0) return;
         await new Promise<void>((resolve) => {
           this.wake = resolve;
@@ -73,6 +73,12 @@ class Dispatcher {
     if (!this.fault) for (const flight of this.unrecorded.splice(0)) this.record(flight);
   }
 
+  private hasRoom(): boolean {
+    const { run, session } = this;
+    if (this.fault || run.stopReason) return false;
+    return this.flying < (session.slots?.() ?? run.context.parallel);
+  }
+
   private next(): Ticket[] {
     const { run, session, again } = this;
     const share = (ready: number) => session.share?.(ready) ?? 1;
@@ -88,28 +94,34 @@ class Dispatcher {
   }
 
   private launch(): boolean {
-    const { run } = this;
     const flight: Flight = { tickets: this.next() };
     if (flight.tickets.length === 0) return false;
     const slot = this.idle.pop() ?? this.flying;
     this.flying++;
     if (this.ordered) this.unrecorded.push(flight);
-    const trials = flight.tickets.map((ticket) => ({
-      id: ticket.trial,
-      x: run.numbersOf(ticket, this.slabs.next()),
-    }));
-    this.session
-      .evaluate(trials, slot)
-      .then((reports) => this.land(Object.assign(flight, { reports })))
-      .catch((error) => {
-        this.fault ??= { error };
-      })
-      .finally(() => {
-        this.idle.push(slot);
-        this.flying--;
-        this.wake();
-      });
+    void this.fly(flight, slot);
     return true;
+  }
+
+  private trialsOf({ tickets }: Flight, slot: number): Trial[] {
+    this.arrays[slot] ??= [];
+    const arrays = this.arrays[slot];
+    return tickets.map((ticket, i) => {
+      arrays[i] = this.run.numbersOf(ticket, arrays[i]);
+      return { id: ticket.trial, x: arrays[i] };
+    });
+  }
+
+  private async fly(flight: Flight, slot: number): Promise<void> {
+    try {
+      flight.reports = await this.session.evaluate(this.trialsOf(flight, slot), slot);
+      this.land(flight);
+    } catch (error) {
+      this.fault ??= { error };
+    }
+    this.idle.push(slot);
+    this.flying--;
+    this.wake();
   }
 
   private land(flight: Flight): void {
@@ -125,7 +137,8 @@ class Dispatcher {
 
   private record({ tickets, reports = [] }: Flight): void {
     const { run, session } = this;
-    for (const [i, report] of reports.entries()) {
+    for (let i = 0; i < reports.length; i++) {
+      const report = reports[i];
       if (!report) continue;
       if ('error' in report) run.fail(tickets[i], report.error, report);
       else run.record(tickets[i], report.returned, report);

@@ -1,5 +1,5 @@
 // The loop for one evaluation, or one batch, at a time.
-import type { Caller } from './calls.js';
+import { type Caller, isInterruption } from './calls.js';
 import { spent } from './ledger.js';
 import type { Run, Ticket } from './run.js';
 import type { Watch } from './watch.js';
@@ -30,6 +30,7 @@ export function leftOver(run: Run): Ticket[] {
 
 async function loop(run: Run, caller: Caller, watch: Watch, until: number): Promise<void> {
   const { ledger } = run;
+  const { objective } = caller;
   let sliceBegan = performance.now();
   let lastRead = sliceBegan;
   let stride = 1;
@@ -40,8 +41,23 @@ async function loop(run: Run, caller: Caller, watch: Watch, until: number): Prom
     const max = Math.min(caller.size, until - spent(ledger));
     const tickets = again.length > 0 ? run.retake(again, caller.size) : run.take(max);
     if (tickets.length === 0) break;
-    const waiting = caller.call(tickets);
-    if (waiting) await waiting;
+
+    const argument = caller.argumentFor(tickets);
+    let returned: unknown;
+    let thrown: { readonly error: unknown } | undefined;
+    try {
+      returned = objective(argument as never);
+      if (caller.mustAwait(returned)) returned = await returned;
+      caller.check(tickets, returned);
+    } catch (error) {
+      thrown = { error };
+    }
+    // Outside the try, since an error in recording is not the point's.
+    if (!thrown) caller.record(tickets, returned);
+    else if (!isInterruption(thrown.error, watch.signal)) {
+      for (const ticket of tickets) run.fail(ticket, thrown.error);
+    }
+
     if (watch.timed) watch.checkStops();
     if (++untimed < stride) continue;
 

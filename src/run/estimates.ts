@@ -4,9 +4,9 @@ import type { SearchMachine } from '../core/context.js';
 import { compare, copyOutcome } from '../core/outcome.js';
 import { nonDominatedRows } from '../parts/fronts.js';
 import type { Goals } from './goals.js';
-import { type Candidate, findings } from './kept.js';
+import { findings } from './kept.js';
 import { type Finding, hashOf, type Ledger, spent } from './ledger.js';
-import { metricsOf, readOutcome, valuesByName } from './reading.js';
+import { readOutcome, valuesByName } from './reading.js';
 import type { Estimate, Metrics } from './types.js';
 
 /** A point with the means of its draws. */
@@ -41,12 +41,14 @@ const isChecked = ({ ordered, lucky, samples }: Tally) => samples > 1 || (ordere
 /** The tally whose first objective is least, once `margin` standard deviations are added. */
 function leastBy(tallies: Tallies, margin: (tally: Tally) => number): Tally | undefined {
   const deviation = Math.sqrt(tallies.variance);
-  let [least, bound]: [Tally | undefined, number] = [undefined, 0];
+  let least: Tally | undefined;
+  let bound = 0;
   for (const tally of tallies.points.values()) {
     const { violation, values } = tally.outcome;
     const value = values[0] + deviation * margin(tally);
     if (!least || compare(violation, value, least.outcome.violation, bound) < 0) {
-      [least, bound] = [tally, value];
+      least = tally;
+      bound = value;
     }
   }
   return least;
@@ -87,18 +89,15 @@ function pool(tallies: Tallies, tally: Tally, draw: Metrics, goals: Goals): void
   Object.assign(tally, { samples, lucky: false });
 }
 
-export function tally(ledger: Ledger, candidate: Candidate, size: number, goals: Goals): void {
+export function tally(ledger: Ledger, draw: Finding, goals: Goals): void {
   const { tallies } = ledger;
   if (!tallies) return;
-  const { id, outcome, returned } = candidate;
-  const x = new Float64Array(size);
-  candidate.write(x, 0);
-  const metrics = metricsOf(returned) ?? valuesByName(outcome.values, goals);
-  const key = hashOf(x);
+  const metrics = draw.metrics ?? valuesByName(draw.outcome.values, goals);
+  const key = hashOf(draw.x);
   const known = tallies.points.get(key);
   if (known) pool(tallies, known, metrics, goals);
   else if (goals.signs.length === 1 || tallies.points.size < roomFor(ledger)) {
-    tallies.points.set(key, fresh({ id, x, outcome, metrics }, goals));
+    tallies.points.set(key, fresh(draw, goals));
     if (goals.signs.length === 1 && tallies.points.size > roomFor(ledger)) {
       thin(tallies, roomFor(ledger));
     }
@@ -107,8 +106,14 @@ export function tally(ledger: Ledger, candidate: Candidate, size: number, goals:
 
 function fresh({ id, x, outcome, metrics }: Finding, goals: Goals): Tally {
   return {
-    ...{ id, x, outcome: copyOutcome(outcome), samples: 1, squares: 0, ordered: 0, lucky: false },
+    id,
+    x,
+    outcome: copyOutcome(outcome),
     metrics: metrics ?? valuesByName(outcome.values, goals),
+    samples: 1,
+    squares: 0,
+    ordered: 0,
+    lucky: false,
   };
 }
 

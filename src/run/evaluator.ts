@@ -32,7 +32,7 @@ export interface Session {
   readonly ordered?: boolean;
   /**
    * One report for each trial, or undefined for one that was interrupted. A rejection says that
-   * nothing can be evaluated, and ends the run.
+   * nothing can be evaluated, and ends the run. The points are overwritten once it has settled.
    */
   evaluate(trials: readonly Trial[], slot: number): Promise<readonly (Report | undefined)[]>;
   /** A result is in the store. `best` gives the ids of the best trial or of the front. */

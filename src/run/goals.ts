@@ -21,9 +21,20 @@ export interface Goals {
 
 const signOf = (direction: Direction) => (direction === 'min' ? 1 : -1);
 
+const NUMBERED = /* @__PURE__ */ Array.from({ length: LIMITS.objectives }, (_, m) => `f${m + 1}`);
+
 /** The metric that each objective is stored under: its name, or `value`, or `f1`, `f2`, … */
-export function objectiveNames({ names, signs }: Goals): readonly string[] {
-  return names ?? (signs.length === 1 ? ['value'] : signs.map((_, m) => `f${m + 1}`));
+export function objectiveName({ names, signs }: Goals, m: number): string {
+  return names?.[m] ?? (signs.length === 1 ? 'value' : NUMBERED[m]);
+}
+
+export function objectiveNames(goals: Goals): readonly string[] {
+  return goals.signs.map((_, m) => objectiveName(goals, m));
+}
+
+/** An outcome's values in the user's own signs. */
+export function signed({ signs }: Goals, values: ArrayLike<number>): number[] {
+  return signs.map((sign, m) => sign * values[m]);
 }
 
 /** The metrics that every result must have. */

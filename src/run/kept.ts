@@ -1,10 +1,12 @@
 // The best evaluation, or the front, of all that a run has seen.
 import type { SearchMachine } from '../core/context.js';
-import { compareOutcomes, failedOutcome, type Outcome } from '../core/outcome.js';
+import { assignOutcome, compareOutcomes, failedOutcome, type Outcome } from '../core/outcome.js';
 import type { Definition } from './definition.js';
 import { createFront, type Front, frontEvaluations, lastNumbers, offer } from './front.js';
 import type { Finding } from './ledger.js';
 import { metricsOf } from './reading.js';
+import type { Run } from './run.js';
+import type { Pick } from './search.js';
 import { createTrace, extendTrace, type Trace } from './trace.js';
 import type { Metrics } from './types.js';
 
@@ -26,14 +28,6 @@ interface Several {
 /** Plain data. */
 export type Kept = Best | Several;
 
-/** An evaluation on offer. Its point is written out only if it is kept. */
-export interface Candidate {
-  readonly id: number;
-  readonly outcome: Outcome;
-  readonly returned: unknown;
-  write(x: Float64Array, to: number): void;
-}
-
 export function createKept({ goals, frontSize, algorithm }: Definition, size: number): Kept {
   const objectives = goals.signs.length;
   if (objectives > 1) {
@@ -49,30 +43,27 @@ function forgetDropped({ front, metrics }: Several): void {
   for (const id of metrics.keys()) if (!ids.has(id)) metrics.delete(id);
 }
 
-export function keep(
-  kept: Kept,
-  candidate: Candidate,
-  evaluations: number,
-  machine: SearchMachine,
-): void {
-  const { id, outcome } = candidate;
+/** Offers the run's latest outcome, and says whether it was kept. Only then is its point written. */
+export function keep(run: Run, id: number, pick: Pick, returned: unknown): boolean {
+  const { outcome } = run;
+  const { kept, evaluations } = run.ledger;
   if ('front' in kept) {
     const { front } = kept;
-    const at = offer(front, outcome, evaluations, machine);
-    if (at < 0) return;
-    candidate.write(front.points, at);
+    const at = offer(front, outcome, evaluations, run.context);
+    if (at < 0) return false;
+    run.numbersOf(pick, front.points, at);
     front.points[at + front.variables - 1] = id;
-    const metrics = metricsOf(candidate.returned);
+    const metrics = metricsOf(returned);
     if (metrics && kept.metrics.set(id, metrics).size > 2 * front.count + 64) forgetDropped(kept);
-  } else if (compareOutcomes(outcome, kept.outcome) < 0) {
-    kept.id = id;
-    kept.outcome.violation = outcome.violation;
-    kept.outcome.values[0] = outcome.values[0];
-    if (outcome.constraints.length > 0) kept.outcome.constraints.set(outcome.constraints);
-    kept.metrics = metricsOf(candidate.returned);
-    candidate.write(kept.x, 0);
-    extendTrace(kept.trace, evaluations, outcome.values);
+    return true;
   }
+  if (compareOutcomes(outcome, kept.outcome) >= 0) return false;
+  kept.id = id;
+  assignOutcome(kept.outcome, outcome);
+  kept.metrics = metricsOf(returned);
+  run.numbersOf(pick, kept.x);
+  extendTrace(kept.trace, evaluations, outcome.values);
+  return true;
 }
 
 /** The best evaluation or the front to report, if there is one. Asking changes nothing. */

@@ -36,8 +36,8 @@ export interface Ledger {
   readonly kept: Kept;
   readonly tallies: Tallies | undefined;
   /**
-   * Where repeats are looked for: each point's outcome by its hash, as the violation, the values and
-   * the constraints. Empty while it is pending.
+   * Where repeats are looked for: each point's outcome by its hash, flattened. Empty while it is
+   * pending.
    */
   readonly seen: Map<number, readonly number[]> | undefined;
 }
@@ -48,8 +48,18 @@ export const EXPENSIVE = 2000;
 export function createLedger(definition: Definition, size: number, discrete: boolean): Ledger {
   const { budget, target, noisy, benchmark } = definition;
   return {
-    ...{ budget, target, issued: 0, started: 0, evaluations: 0, added: 0, abandoned: 0 },
-    ...{ failures: 0, failuresInARow: 0, retries: 0, reruns: 0, failureLog: [] },
+    budget,
+    target,
+    issued: 0,
+    started: 0,
+    evaluations: 0,
+    added: 0,
+    abandoned: 0,
+    failures: 0,
+    failuresInARow: 0,
+    retries: 0,
+    reruns: 0,
+    failureLog: [],
     kept: createKept(definition, size),
     tallies: noisy ? { points: new Map(), variance: 0, degrees: 0, turn: 0 } : undefined,
     seen: !noisy && !benchmark && (discrete || budget <= EXPENSIVE) ? new Map() : undefined,

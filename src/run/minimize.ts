@@ -2,7 +2,7 @@ import { knownKeys, wholeNumber } from '../core/checks.js';
 import { count, describe, invalid, isRecord, ThalwegError } from '../core/errors.js';
 import { Space } from '../space/space.js';
 import type { PointOf, SpaceInput } from '../space/variables.js';
-import { batched, concurrent, pointwise } from './calls.js';
+import { Caller, concurrent } from './calls.js';
 import { type Definition, define, type GivenOptions, hooksOf, SEARCH_KEYS } from './definition.js';
 import { bestIds, dispatch } from './dispatch.js';
 import { drive } from './drive.js';
@@ -110,20 +110,17 @@ async function evaluateAll(run: Run, objective: AnyObjective, options: AnyOption
   if (typeof objective === 'function') {
     const size = batchSize(options.batch, space.size);
     if (parallel > 1) return dispatch(run, concurrent(run, objective, size, signal), watch);
-    const caller = size ? batched(run, objective, size, signal) : pointwise(run, objective, signal);
-    return drive(run, caller, watch);
+    return drive(run, new Caller(run, objective, size), watch);
   }
   watch.checkStops();
   if (run.stopReason) return watch.report();
   const ending = new AbortController();
   const session = await objective.open({
-    ...{
-      space,
-      parallel,
-      goals: run.definition.goals,
-      budget: ledger.budget,
-      folder: store?.folder,
-    },
+    space,
+    parallel,
+    goals: run.definition.goals,
+    budget: ledger.budget,
+    folder: store?.folder,
     limited: options.parallel !== undefined,
     signal: AbortSignal.any([ending.signal, signal ?? []].flat()),
   });

@@ -1,7 +1,7 @@
 // From what an objective returned to an outcome.
 import { didYouMean, isList, isRecord, show } from '../core/errors.js';
 import { FAILED, type Outcome, RULED_OUT } from '../core/outcome.js';
-import { type Goals, objectiveNames, requiredMetrics } from './goals.js';
+import { type Goals, objectiveName, objectiveNames, requiredMetrics } from './goals.js';
 import type { Metrics } from './types.js';
 
 /** A result that breaks constraints by `violation` in all. */
@@ -22,31 +22,32 @@ function isUsable(value: unknown, sign: number): value is number {
   return typeof value === 'number' && sign * value > Number.NEGATIVE_INFINITY;
 }
 
-function readList(list: ArrayLike<unknown>, { signs }: Goals, outcome: Outcome): boolean {
-  const { values } = outcome;
-  if (list.length !== values.length) return false;
-  outcome.violation = 0;
-  for (let m = 0; m < values.length; m++) {
-    const value = list[m];
-    if (!isUsable(value, signs[m])) return false;
-    values[m] = signs[m] * value;
-    if (values[m] === Number.POSITIVE_INFINITY && values.length > 1) outcome.violation = RULED_OUT;
-  }
+/** Writes objective `m`, if it is usable. */
+function readValue(value: unknown, m: number, { signs }: Goals, outcome: Outcome): boolean {
+  if (!isUsable(value, signs[m])) return false;
+  const lowered = signs[m] * value;
+  outcome.values[m] = lowered;
+  if (lowered === Number.POSITIVE_INFINITY && signs.length > 1) outcome.violation = RULED_OUT;
+  return true;
+}
+
+function readList(list: ArrayLike<unknown>, goals: Goals, outcome: Outcome): boolean {
+  if (list.length !== goals.signs.length) return false;
+  for (let m = 0; m < list.length; m++) if (!readValue(list[m], m, goals, outcome)) return false;
   return true;
 }
 
 function readRecord(record: Record<string, unknown>, goals: Goals, outcome: Outcome): boolean {
-  const values = objectiveNames(goals).map((name) => record[name]);
-  if (!readList(values, goals, outcome)) return false;
+  for (let m = 0; m < goals.signs.length; m++) {
+    if (!readValue(record[objectiveName(goals, m)], m, goals, outcome)) return false;
+  }
   for (let i = 0; i < goals.limits.length; i++) {
     const { metric, bound, sign } = goals.limits[i];
     const value = record[metric];
     if (typeof value !== 'number' || Number.isNaN(value)) return false;
-    outcome.constraints[i] = sign * (value - bound);
-    outcome.violation = Math.min(
-      outcome.violation + Math.max(sign * (value - bound), 0),
-      RULED_OUT,
-    );
+    const excess = sign * (value - bound);
+    outcome.constraints[i] = excess;
+    outcome.violation = Math.min(outcome.violation + Math.max(excess, 0), RULED_OUT);
   }
   return true;
 }
@@ -109,12 +110,11 @@ function whyUnusable(returned: unknown, goals: Goals): string {
  */
 export function readOutcome(returned: unknown, goals: Goals, outcome: Outcome): string | undefined {
   const { signs, names, limits } = goals;
-  if (limits.length === 0 && signs.length === 1 && isUsable(returned, signs[0])) {
-    outcome.violation = 0;
-    outcome.values[0] = signs[0] * returned;
-    return undefined;
-  }
-  if (isList(returned)) {
+  outcome.violation = 0;
+  if (typeof returned === 'number') {
+    const fits = limits.length === 0 && signs.length === 1;
+    if (fits && readValue(returned, 0, goals, outcome)) return undefined;
+  } else if (isList(returned)) {
     const fits = limits.length === 0 && signs.length > 1 && !names;
     if (fits && readList(returned, goals, outcome)) return undefined;
   } else if (returned instanceof Violating) {

@@ -19,6 +19,8 @@ export function isSmall(evaluations: number, size: number): boolean {
 export interface Checkpoint {
   readonly method: string;
   readonly revision: number;
+  /** Whether it is the user's own, which may share a name with one of ours. Older ones do not say. */
+  readonly custom?: boolean;
   readonly search: SearchState;
   readonly open: Ticket[];
   readonly memory: ArrayBuffer;
@@ -35,12 +37,13 @@ export interface SavedRun {
 export function saveRun(run: Run): SavedRun {
   const { definition, ledger, search, open } = run;
   const { name: method, revision } = search.algorithm;
+  const custom = run.hooks.method !== undefined;
   const memory = run.context.memory.save();
   return {
     definition,
     ledger,
     pending: open.map((ticket) => ({ id: ticket.trial, x: run.numbersOf(ticket) })),
-    checkpoint: { method, revision, search: search.save(), open, memory },
+    checkpoint: { method, revision, custom, search: search.save(), open, memory },
   };
 }
 
@@ -50,6 +53,8 @@ export function resumeExactly(saved: SavedRun, hooks: Hooks): Run | undefined {
   const run = new Run(saved.definition, hooks, saved.ledger);
   const { name, revision } = run.search.algorithm;
   if (checkpoint.method !== name || checkpoint.revision !== revision) return undefined;
+  const custom = hooks.method !== undefined;
+  if ((checkpoint.custom ?? custom) !== custom) return undefined;
   run.context.memory.load(checkpoint.memory);
   run.search.load(checkpoint.search);
   run.open = checkpoint.open;

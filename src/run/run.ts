@@ -7,9 +7,10 @@ import { objectiveOf, violationOf } from '../parts/population.js';
 import { SearchSpace } from '../space/space.js';
 import type { Definition, Hooks } from './definition.js';
 import { answers, repeatDue, tally } from './estimates.js';
-import { type Candidate, keep } from './kept.js';
+import { signed } from './goals.js';
+import { keep } from './kept.js';
 import { countFailure, createLedger, failuresAllowed, type Ledger, spent } from './ledger.js';
-import { markFailed, missingMetric, readOutcome } from './reading.js';
+import { markFailed, metricsOf, missingMetric, readOutcome } from './reading.js';
 import { resultOf } from './result.js';
 import { type Pick, remember, Search } from './search.js';
 import type { Slabs } from './slabs.js';
@@ -48,8 +49,6 @@ export class Run {
   private halted: StopReason | undefined;
   private firstError: unknown;
   private missing = 0;
-  /** Reused for every evaluation. */
-  private readonly candidate: Candidate & { id: number; returned: unknown; pick: Pick };
   private scratch: Float64Array | undefined;
 
   /** With a `ledger`, the method starts afresh, on other random numbers than it first had. */
@@ -66,9 +65,9 @@ export class Run {
     const space = new SearchSpace(definition.layout, machine);
     const { kinds } = space.region;
     const discrete = space.named ? kinds.filter((kind) => kind !== KIND.real).length : 0;
-    const [dimension, objectives, constraints] = [kinds, goals.signs, goals.limits].map(
-      (list) => list.length,
-    );
+    const dimension = kinds.length;
+    const objectives = goals.signs.length;
+    const constraints = goals.limits.length;
     this.shape = { dimension, discrete, objectives, constraints, budget, noisy, parallel, batched };
     const { algorithm, settings } = plan(definition.algorithm, this.shape, hooks.method);
     job = `${algorithm.name} on ${count(dimension, 'variable')}`;
@@ -81,13 +80,6 @@ export class Run {
     // On Node 20, a literal that opens with a spread gets a new hidden class in every run.
     this.context = { box, ...this.shape, ...machine, budget: this.ledger.budget };
     this.search = new Search(algorithm, settings, this.context, space, this.ledger, hooks.where);
-    this.candidate = {
-      id: 0,
-      outcome: this.outcome,
-      returned: undefined as unknown,
-      pick: { id: 0, point: 0 } as Pick,
-      write: (x: Float64Array, to: number) => void this.numbersOf(this.candidate.pick, x, to),
-    };
     this.checkTarget();
   }
 
@@ -152,8 +144,8 @@ export class Run {
     this.journal?.close(whole);
   }
 
-  issue(trial: number, { id, point, x }: Pick): Ticket {
-    const ticket = { id, point, x, trial, place: this.open.length, began: 0 };
+  issue(trial: number, { id, point, x, hash }: Pick): Ticket {
+    const ticket = { id, point, x, hash, trial, place: this.open.length, began: 0 };
     this.open.push(ticket);
     return ticket;
   }
@@ -261,7 +253,7 @@ export class Run {
     const { goals } = this.definition;
     return answers(this.ledger, goals, this.context)
       .filter(({ outcome }) => outcome.violation === 0)
-      .map(({ outcome }) => goals.signs.map((sign, m) => sign * outcome.values[m]));
+      .map(({ outcome }) => signed(goals, outcome.values));
   }
 
   result(): AnyResult {
@@ -279,13 +271,13 @@ export class Run {
   }
 
   private consider(id: number, pick: Pick, returned: unknown): void {
-    const { candidate, ledger } = this;
-    candidate.id = id;
-    candidate.pick = pick;
-    candidate.returned = returned;
-    keep(ledger.kept, candidate, ledger.evaluations, this.context);
-    if (ledger.tallies) tally(ledger, candidate, this.space.size, this.definition.goals);
-    if (ledger.target !== undefined) this.checkTarget();
+    const { ledger, outcome } = this;
+    const improved = keep(this, id, pick, returned);
+    if (ledger.tallies) {
+      const draw = { id, x: this.numbersOf(pick), outcome, metrics: metricsOf(returned) };
+      tally(ledger, draw, this.definition.goals);
+    }
+    if (improved || ledger.tallies) this.checkTarget();
   }
 
   private checkTarget(): void {

@@ -1,6 +1,13 @@
 import type { Algorithm, Proposal } from '../core/algorithm.js';
 import type { Context, Handle } from '../core/context.js';
-import { FAILED, failedOutcome, type Outcome, RULED_OUT } from '../core/outcome.js';
+import {
+  FAILED,
+  failedOutcome,
+  flattenOutcome,
+  type Outcome,
+  RULED_OUT,
+  unflattenOutcome,
+} from '../core/outcome.js';
 import { createRows } from '../parts/population.js';
 import { createSlots, freeSlot, type Slots, takeSlot } from '../parts/slots.js';
 import type { SearchSpace } from '../space/space.js';
@@ -18,6 +25,8 @@ const MOST_SEEN = 2_000_000;
 /** A point to evaluate. It has its `x` if that was screened, or is not the method's own. */
 export interface Pick extends Proposal {
   readonly x?: Float64Array;
+  /** That of `x`, where it has been worked out. */
+  readonly hash?: number;
 }
 
 /** It means something only to the same revision of the same method. */
@@ -75,7 +84,7 @@ export class Search {
     if (!this.screened) return algorithm.propose(this.own.state, max, context);
     for (let free = 0; free < FREE_IN_A_ROW && context.dimension > 0 && !this.usedUp; ) {
       const proposals = algorithm.propose(this.own.state, max, context);
-      const decoded = proposals.map(({ id, point }) => ({ id, point, x: space.decode(point) }));
+      const decoded = proposals.map(({ id, point }) => this.pickOf(id, point, space.decode(point)));
       const picks = decoded.filter((pick) => this.passes(pick));
       if (picks.length > 0 || proposals.length === 0) return picks;
       free += proposals.length;
@@ -90,11 +99,12 @@ export class Search {
     const { outside } = this.own;
     const slot = takeSlot(outside, this.context);
     this.space.encode(x, outside.points[slot]);
-    this.claim(x);
-    return { id: ~slot, point: outside.points[slot], x };
+    const pick = this.pickOf(~slot, outside.points[slot], x);
+    this.claim(pick);
+    return pick;
   }
 
-  observe({ id, point, x }: Pick, outcome: Outcome): void {
+  observe({ id, point, x, hash }: Pick, outcome: Outcome): void {
     const { algorithm, context, own } = this;
     if (id >= 0) {
       algorithm.observe(own.state, id, outcome, context);
@@ -102,10 +112,11 @@ export class Search {
       if (context.dimension > 0) algorithm.adopt(own.state, point, outcome, context);
       freeSlot(own.outside, ~id);
     }
-    if (!x || !this.ledger.seen) return;
-    const key = remember(this.ledger, x, outcome);
-    for (const echo of own.echoes.get(key) ?? [])
+    const key = x && remember(this.ledger, x, outcome, hash);
+    if (key === undefined || own.echoes.size === 0) return;
+    for (const echo of own.echoes.get(key) ?? []) {
       algorithm.observe(own.state, echo, outcome, context);
+    }
     own.echoes.delete(key);
   }
 
@@ -126,40 +137,46 @@ export class Search {
     this.scout.state = scouting;
   }
 
-  private claim(x: Float64Array, key = hashOf(x)): void {
+  private pickOf(id: number, point: Handle, x: Float64Array): Required<Pick> {
+    return { id, point, x, hash: this.ledger.seen ? hashOf(x) : 0 };
+  }
+
+  private claim({ x, hash }: Required<Pick>): void {
     const { seen } = this.ledger;
-    if (seen && seen.size < MOST_SEEN && !seen.has(key)) seen.set(key, []);
+    if (seen && seen.size < MOST_SEEN && !seen.has(hash)) seen.set(hash, []);
     this.scout.state.latest = x;
   }
 
   /** Whether a proposal needs evaluating. If not, it is answered. */
-  private passes({ id, x }: Required<Pick>): boolean {
+  private passes(pick: Required<Pick>): boolean {
     const { free, own, context } = this;
-    const key = hashOf(x);
-    const known = this.ledger.seen?.get(key);
+    const known = this.ledger.seen?.get(pick.hash);
     if (known?.length === 0) {
-      own.echoes.set(key, [...(own.echoes.get(key) ?? []), id]);
+      const echoes = own.echoes.get(pick.hash) ?? [];
+      echoes.push(pick.id);
+      own.echoes.set(pick.hash, echoes);
       return false;
     }
-    if (known) {
-      free.violation = known[0];
-      free.values.set(known.slice(1, 1 + context.objectives));
-      free.constraints.set(known.slice(1 + context.objectives));
-    } else if (this.allows(x)) {
-      this.claim(x, key);
+    if (!known && this.allows(pick.x)) {
+      this.claim(pick);
       return true;
-    } else markFailed(free, context.objectives > 1 || context.constraints > 0 ? RULED_OUT : FAILED);
-    this.algorithm.observe(own.state, id, free, context);
+    }
+    if (known) unflattenOutcome(free, known);
+    else markFailed(free, context.objectives > 1 || context.constraints > 0 ? RULED_OUT : FAILED);
+    this.algorithm.observe(own.state, pick.id, free, context);
     return false;
   }
 }
 
-/** Notes a point's outcome, where repeats are looked for, and gives its hash. */
-export function remember({ seen }: Ledger, x: Float64Array, outcome: Outcome): number {
-  if (!seen) return 0;
-  const key = hashOf(x);
-  if (seen.size < MOST_SEEN || seen.has(key)) {
-    seen.set(key, [outcome.violation, ...outcome.values, ...outcome.constraints]);
-  }
+/** Where repeats are looked for, notes a point's outcome and gives its hash. */
+export function remember(
+  { seen }: Ledger,
+  x: Float64Array,
+  outcome: Outcome,
+  hash?: number,
+): number | undefined {
+  if (!seen) return undefined;
+  const key = hash ?? hashOf(x);
+  if (seen.size < MOST_SEEN || seen.has(key)) seen.set(key, flattenOutcome(outcome));
   return key;
 }

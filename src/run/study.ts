@@ -1,16 +1,19 @@
+import { choiceOf } from '../algorithms/plan.js';
 import { knownKeys, oneOf, wholeNumber } from '../core/checks.js';
 import { grouped, invalid, isRecord, ThalwegError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { copyOutcome, FAILED } from '../core/outcome.js';
+import { FAILED } from '../core/outcome.js';
 import type { PointInput, PointOf, SpaceInput } from '../space/variables.js';
 import { CONTROL_KEYS, checkTarget, define, hooksOf, SEARCH_KEYS } from './definition.js';
-import { type Evaluation, spent } from './ledger.js';
+import { signed } from './goals.js';
+import { spent } from './ledger.js';
 import { type AnyOptions, openRun } from './minimize.js';
 import { readOutcome } from './reading.js';
 import { extend, isSmall, resumeExactly, saveRun, warmStart } from './resume.js';
 import type { Run, Ticket } from './run.js';
 import { readSnapshot, type Saved, writeSnapshot } from './snapshot.js';
 import { BY_HAND } from './store.js';
+import { History, RecentValues } from './told.js';
 import type {
   Controls,
   Direction,
@@ -22,15 +25,17 @@ import type {
 } from './types.js';
 import { type AnyControls, Watch } from './watch.js';
 
-/** A result told twice is recognised for this many trials back. */
-const REMEMBERED = 4096;
-
 /** A search whose loop the caller owns. */
 export class Study<O extends Objectives = 1, X = Float64Array, Limited extends string = never> {
   private readonly watch: Watch;
+  /** The pending trials. The latest is held apart, so that asking and telling in turn needs no map. */
   private readonly waiting: Map<number, Ticket>;
-  private readonly told: Map<number, readonly number[]>;
-  private history: Evaluation[] | undefined;
+  private latest: Ticket | undefined;
+  private readonly told: RecentValues;
+  /** Kept while the study is small. */
+  private history: History | undefined;
+  private readonly scratch: Float64Array;
+  private fileClosed = false;
 
   /** @internal */
   constructor(
@@ -39,11 +44,14 @@ export class Study<O extends Objectives = 1, X = Float64Array, Limited extends s
     saved?: Saved,
   ) {
     this.watch = new Watch(run, controls);
-    const open = run.oldestFirst();
-    this.waiting = new Map(open.map((ticket) => [ticket.trial, ticket]));
-    this.told = new Map(saved?.told);
-    const whole = run.ledger.issued === 0 && isSmall(run.ledger.budget, run.space.size);
-    this.history = saved?.history?.slice() ?? (whole ? [] : undefined);
+    const { ledger, space } = run;
+    const { goals } = run.definition;
+    this.waiting = new Map(run.open.map((ticket) => [ticket.trial, ticket]));
+    this.told = new RecentValues(goals, saved?.told);
+    this.scratch = new Float64Array(space.size);
+    if (saved?.history || (ledger.issued === 0 && isSmall(ledger.budget, space.size))) {
+      this.history = new History(space.size, goals, saved?.history);
+    }
   }
 
   /**
@@ -52,15 +60,17 @@ export class Study<O extends Objectives = 1, X = Float64Array, Limited extends s
    */
   ask(): Trial<X> | undefined {
     const { run } = this;
+    this.checkOpen();
     this.watch.checkStops();
-    if (this.waiting.size >= LIMITS.pending) {
+    if (run.open.length >= LIMITS.pending) {
       const problem = `${grouped(LIMITS.pending)} trials are pending, which is the limit. Tell some results first.`;
       throw new ThalwegError('limit', problem);
     }
-    const [ticket] = run.take(1);
+    const ticket = run.take(1).at(0);
     if (!ticket) return undefined;
     run.journal?.commit();
-    this.waiting.set(ticket.trial, ticket);
+    if (this.latest) this.waiting.set(this.latest.trial, this.latest);
+    this.latest = ticket;
     return this.trialOf(ticket);
   }
 
@@ -70,14 +80,16 @@ export class Study<O extends Objectives = 1, X = Float64Array, Limited extends s
    */
   tell(id: number, value: Value<O, Limited>): boolean {
     const { run } = this;
-    const ticket = this.waiting.get(id);
+    const ticket = this.beginFinishing(id);
     if (ticket) {
-      this.finish(ticket, () => run.record(ticket, value, BY_HAND));
+      run.record(ticket, value, BY_HAND);
+      this.finish(ticket);
       return true;
     }
     const earlier = this.earlierValues(id);
-    readOutcome(value, run.definition.goals, run.outcome);
-    const given = this.lastValues();
+    const { goals } = run.definition;
+    readOutcome(value, goals, run.outcome);
+    const given = run.outcome.violation === FAILED ? [] : signed(goals, run.outcome.values);
     if (earlier.every((item, m) => item === given[m])) return false;
     const problem = `that trial already has the value ${earlier.join(', ')}. To record another measurement, use add(x, value).`;
     throw invalid(`The value for trial ${id}`, value, problem, 'invalid-call');
@@ -85,14 +97,20 @@ export class Study<O extends Objectives = 1, X = Float64Array, Limited extends s
 
   /** Records that a trial has no value. False, with nothing changed, if it has finished already. */
   fail(id: number, reason: unknown = 'No reason was given.'): boolean {
-    const ticket = this.waiting.get(id);
-    if (ticket) this.finish(ticket, () => this.run.fail(ticket, reason, BY_HAND));
-    else this.earlierValues(id);
-    return ticket !== undefined;
+    const ticket = this.beginFinishing(id);
+    if (!ticket) {
+      // It throws if there never was such a trial.
+      this.earlierValues(id);
+      return false;
+    }
+    this.run.fail(ticket, reason, BY_HAND);
+    this.finish(ticket);
+    return true;
   }
 
   /** Takes in a result from elsewhere. It costs no budget. */
   add(point: PointInput<X>, value: Value<O, Limited>): void {
+    this.checkOpen();
     const x = this.run.space.check('x', point, 'invalid-call', true);
     const reason = this.run.add(x, value);
     if (reason !== undefined) {
@@ -104,7 +122,7 @@ export class Study<O extends Objectives = 1, X = Float64Array, Limited extends s
 
   /** The trials that were asked for and have no result yet, oldest first. */
   pending(): Trial<X>[] {
-    return Array.from(this.waiting.values(), (ticket) => this.trialOf(ticket));
+    return this.run.oldestFirst().map((ticket) => this.trialOf(ticket));
   }
 
   /** The best so far, and the account of the run. */
@@ -115,7 +133,7 @@ export class Study<O extends Objectives = 1, X = Float64Array, Limited extends s
   /** The whole study as JSON text, for `restoreStudy`. */
   snapshot(): string {
     const { run, told, history } = this;
-    const bytes = run.context.memory.usedBytes + this.waiting.size * run.space.size * 8;
+    const bytes = run.context.memory.usedBytes + run.open.length * run.space.size * 8;
     if (bytes > LIMITS.snapshotBytes) {
       const mebibytes = (size: number) => `${grouped(Math.ceil(size / 2 ** 20))} MiB`;
       throw new ThalwegError(
@@ -123,46 +141,50 @@ export class Study<O extends Objectives = 1, X = Float64Array, Limited extends s
         `This study holds ${mebibytes(bytes)}, but the limit for a snapshot is ${mebibytes(LIMITS.snapshotBytes)}. Use a study file as its store, or a smaller populationSize.`,
       );
     }
-    return writeSnapshot({ ...saveRun(run), told, history });
+    return writeSnapshot({ ...saveRun(run), told: told.save(), history: history?.save() });
   }
 
   /** Lets go of the study file, if there is one. Everything told is in it already. */
   close(): void {
+    this.fileClosed = this.run.journal !== undefined;
     this.run.close();
+  }
+
+  private checkOpen(): void {
+    if (!this.fileClosed) return;
+    const problem =
+      'The study file is closed, so nothing more can be recorded. Call createStudy again with the same store.';
+    throw new ThalwegError('invalid-call', problem);
   }
 
   private trialOf(ticket: Ticket): Trial<X> {
     return { id: ticket.trial, x: this.run.pointOf(ticket) as X };
   }
 
-  /** The values that were last read, in the user's signs; none for a failure. */
-  private lastValues(): number[] {
-    const { outcome, definition } = this.run;
-    if (outcome.violation === FAILED) return [];
-    return definition.goals.signs.map((sign, m) => sign * outcome.values[m]);
-  }
-
   private note(x: Float64Array): void {
-    const size = this.history?.push({ x, outcome: copyOutcome(this.run.outcome) }) ?? 0;
-    if (!isSmall(size, x.length)) this.history = undefined;
+    this.history?.note(x, this.run.outcome);
+    if (this.history && !isSmall(this.history.length, x.length)) this.history = undefined;
   }
 
-  private finish(ticket: Ticket, record: () => void): void {
-    const { told } = this;
-    const x = this.history && this.run.numbersOf(ticket);
-    record();
-    if (x) this.note(x);
-    this.waiting.delete(ticket.trial);
-    told.set(ticket.trial, this.lastValues());
-    if (told.size === 2 * REMEMBERED) {
-      for (const old of told.keys()) if (told.size > REMEMBERED) told.delete(old);
-    }
+  /** The trial, if it is pending. Its point is set aside, since the method may then overwrite it. */
+  private beginFinishing(id: number): Ticket | undefined {
+    this.checkOpen();
+    const ticket = this.latest && this.latest.trial === id ? this.latest : this.waiting.get(id);
+    if (ticket && this.history) this.run.numbersOf(ticket, this.scratch);
+    return ticket;
+  }
+
+  private finish(ticket: Ticket): void {
+    if (ticket === this.latest) this.latest = undefined;
+    else this.waiting.delete(ticket.trial);
+    this.note(this.scratch);
+    this.told.note(ticket.trial, this.run.outcome);
     this.watch.report();
   }
 
   /** The values of a trial that is not pending; none if it failed. */
   private earlierValues(id: number): readonly number[] {
-    const value = this.told.get(id);
+    const value = this.told.of(id);
     if (value !== undefined) return value;
     const problem =
       Number.isInteger(id) && id >= 0 && id < this.run.ledger.issued
@@ -208,6 +230,12 @@ export function restoreStudy<
   const hooks = hooksOf(options);
   if (old.where !== undefined && !hooks.where) {
     throw invalid('where', undefined, `this study has the rule ${old.where}. Pass it again.`);
+  }
+  const named =
+    hooks.method || options.algorithm === undefined ? undefined : choiceOf(options.algorithm);
+  if (named && JSON.stringify(named) !== JSON.stringify(old.algorithm)) {
+    const problem = `a snapshot goes on with its own method, ${JSON.stringify(old.algorithm)}. Leave it out.`;
+    throw invalid('algorithm', options.algorithm, problem);
   }
   const definition = {
     ...old,

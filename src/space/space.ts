@@ -66,12 +66,20 @@ export class Space {
   readonly levels: number;
   protected readonly fields: readonly Field[];
   protected readonly conditional: readonly Field[];
+  /**
+   * The names up to the first that may be absent. A point starts as a copy of it, since an object
+   * that gets dozens of keys one by one becomes a slow hash table.
+   */
+  private readonly blank: Readonly<Record<string, unknown>>;
 
   constructor(readonly layout: Layout) {
     this.named = 'variables' in layout;
     this.hasVectors = 'lower' in layout || layout.variables.some(([, { kind }]) => kind === 'box');
     this.fields = fieldsOf(layout);
     this.conditional = this.fields.filter(({ needs }) => needs.length > 0);
+    const certain =
+      this.conditional.length > 0 ? this.fields.indexOf(this.conditional[0]) : undefined;
+    this.blank = Object.fromEntries(this.fields.slice(0, certain).map(({ name }) => [name, null]));
     this.size = this.fields.reduce((sum, { codec }) => sum + codec.size, 0);
     this.levels = this.fields.reduce((product, { codec }) => product * codec.levels, 1);
   }
@@ -79,9 +87,10 @@ export class Space {
   /** What the objective gets. Its vectors are copies, or views of `x` if they may `share` it. */
   present(x: Float64Array, share = false): unknown {
     if (!this.named) return share ? x : x.slice();
-    const point: Record<string, unknown> = {};
+    const point: Record<string, unknown> = { ...this.blank };
     for (const { name, codec, at } of this.fields) {
       if (!Number.isNaN(x[at])) point[name] = codec.present(x, at, share);
+      else if (name in point) delete point[name];
     }
     return point;
   }
@@ -163,6 +172,9 @@ export class SearchSpace extends Space {
   readonly region: Region;
   /** Where each field's coordinates start, and where the last one's end. */
   private readonly starts = [0];
+  /** The plain reals, as pairs of a coordinate and its place in `x`, and the other fields' indices. */
+  private readonly plain: number[] = [];
+  private readonly coded: number[] = [];
   private readonly kernels: Kernels;
 
   constructor(
@@ -179,17 +191,23 @@ export class SearchSpace extends Space {
     for (const [i, range] of ranges.entries()) {
       lower.set(range[0], this.starts[i]);
       upper.set(range[1], this.starts[i]);
-      kinds.fill(this.fields[i].codec.kind, this.starts[i], this.starts[i + 1]);
+      const { codec, at } = this.fields[i];
+      kinds.fill(codec.kind, this.starts[i], this.starts[i + 1]);
+      if (codec.plain) this.plain.push(this.starts[i], at);
+      else this.coded.push(i);
     }
     this.region = { lower, upper, kinds };
   }
 
   /** Writes the numbers for the coordinates at `point` into `x`, from index `to`. */
   decode(point: Handle, x: Float64Array = new Float64Array(this.size), to = 0): Float64Array {
-    const { fields, starts, kernels } = this;
+    const { fields, starts, plain, coded, kernels } = this;
     const { f64 } = this.machine.memory;
-    for (let i = 0; i < fields.length; i++) {
-      fields[i].codec.decode(f64, (point >>> 3) + starts[i], x, to + fields[i].at, kernels);
+    const from = point >>> 3;
+    for (let k = 0; k < plain.length; k += 2) x[to + plain[k + 1]] = f64[from + plain[k]];
+    for (let k = 0; k < coded.length; k++) {
+      const { codec, at } = fields[coded[k]];
+      codec.decode(f64, from + starts[coded[k]], x, to + at, kernels);
     }
     if (this.conditional.length > 0) this.deactivate(x.subarray(to));
     return x;

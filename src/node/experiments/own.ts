@@ -3,8 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { type CustomAlgorithm, isCustom } from '../../algorithms/custom.js';
 import type { Problem } from '../../benchmarks/problem.js';
 import { invalid, isRecord } from '../../core/errors.js';
-import { scriptSources } from '../sources.js';
-import { checkModule, loadModule } from '../threads/module.js';
+import { checkModule, scriptSources } from '../sources.js';
+import { loadModule } from '../threads/module.js';
 
 export interface Own {
   readonly problems: ReadonlyMap<string, Problem>;
@@ -34,7 +34,7 @@ function algorithmOf(given: unknown): CustomAlgorithm {
 }
 
 async function load(path: string): Promise<Own> {
-  checkModule('module', path);
+  checkModule(path);
   const { problems, algorithms } = await loadModule(path);
   if (!Array.isArray(problems ?? algorithms))
     throw invalid(

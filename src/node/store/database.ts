@@ -9,6 +9,8 @@ import { ThalwegError } from '../../core/errors.js';
 const APPLICATION_ID = 0x5468_6c77;
 const VERSION = 1;
 const BUSY_MS = 60_000;
+/** SQLite makes several system calls for each page, so a large study gets large pages. */
+const BULKY = { numbers: 250_000, pageBytes: 32_768 };
 
 const SCHEMA = `
   CREATE TABLE definitions (id INTEGER PRIMARY KEY, definition TEXT NOT NULL, sources TEXT NOT NULL);
@@ -49,9 +51,11 @@ export class Database {
   /** True until a study has been written to it. */
   readonly empty: boolean;
 
+  /** `numbers` is about how many a new file will come to hold. */
   constructor(
     readonly path: string,
     private readonly mode: 'read' | 'write',
+    numbers = 0,
   ) {
     // Loaded late, so that `thalweg/node` is quick to import.
     const { DatabaseSync }: typeof Sqlite = createRequire(import.meta.url)(
@@ -62,7 +66,7 @@ export class Database {
     try {
       const stamped = this.checkStamp();
       if (mode === 'read') this.exec('PRAGMA query_only = ON');
-      else this.prepareToWrite(stamped);
+      else this.prepareToWrite(stamped, numbers);
       this.empty = !(stamped || mode === 'write') || !this.get('SELECT id FROM definitions');
     } catch (error) {
       this.connection.close();
@@ -120,7 +124,8 @@ export class Database {
     throw new ThalwegError('bad-data', `${this.path} ${problem}`);
   }
 
-  private prepareToWrite(stamped: boolean): void {
+  private prepareToWrite(stamped: boolean, numbers: number): void {
+    if (!stamped && numbers > BULKY.numbers) this.exec(`PRAGMA page_size = ${BULKY.pageBytes}`);
     const local =
       process.platform === 'linux' && LOCAL_DISKS.includes(statfsSync(dirname(this.path)).type);
     this.exec(`PRAGMA journal_mode = ${local ? 'WAL' : 'TRUNCATE'}; PRAGMA synchronous = FULL`);

@@ -1,6 +1,7 @@
 // One entry of the log: what a run did between two commits, in order.
 import { parse, stringify } from 'devalue';
 import { isList } from '../../core/errors.js';
+import { Numbers } from '../../core/numbers.js';
 import { metricsOf } from '../../run/reading.js';
 import type { Row } from '../../run/rows.js';
 import type { Run } from '../../run/run.js';
@@ -22,36 +23,19 @@ export const STEP = {
 /** What does not fit the table of numbers. `metrics` holds only the rest of them. */
 export type Note = Omit<Row, 'id' | 'status' | 'x' | 'space' | 'added' | 'earlier'>;
 
-class Numbers {
-  private all = new Float64Array(256);
-  length = 0;
-
-  /** Makes room for `count` more, and gives the array to write them to. */
-  grow(count: number): Float64Array {
-    if (this.length + count > this.all.length) {
-      const larger = new Float64Array(2 * (this.length + count));
-      larger.set(this.all);
-      this.all = larger;
-    }
-    this.length += count;
-    return this.all;
-  }
-
-  get used(): Float64Array {
-    return this.all.subarray(0, this.length);
-  }
-}
-
 export class EntryWriter {
-  private readonly steps: number[] = [];
+  private readonly steps = new Numbers();
   private readonly points = new Numbers();
   private readonly numbers = new Numbers();
   private readonly notes = new Map<number, Note>();
+  /** The metrics in the table of numbers. */
   private names: string[];
+  private tabled: Set<string>;
   private results = 0;
 
   constructor(private readonly required: readonly string[]) {
     this.names = [...required];
+    this.tabled = new Set(required);
   }
 
   get bytes(): number {
@@ -62,23 +46,30 @@ export class EntryWriter {
 
   step(kind: number, first: number, count: number, max = 0): void {
     const { steps } = this;
+    const { all } = steps;
     const last = steps.length - 4;
-    if (kind === STEP.tell && last >= 0 && steps[last] === STEP.ask) {
-      if (steps[last + 1] === first && steps[last + 2] === 1 && steps[last + 3] === 1) {
+    const previous = last >= 0 ? all[last] : -1;
+    if (kind === STEP.tell && previous === STEP.ask) {
+      if (all[last + 1] === first && all[last + 2] === 1 && all[last + 3] === 1) {
         steps.length = last;
         this.step(STEP.turn, first, 1);
         return;
       }
     }
-    const follows =
-      last >= 0 && steps[last] === kind && steps[last + 1] + steps[last + 2] === first;
-    if (follows && kind !== STEP.ask) steps[last + 2] += count;
-    else steps.push(kind, first, count, max);
+    if (kind === previous && kind !== STEP.ask && all[last + 1] + all[last + 2] === first) {
+      all[last + 2] += count;
+      return;
+    }
+    const at = steps.extend(4);
+    steps.all[at] = kind;
+    steps.all[at + 1] = first;
+    steps.all[at + 2] = count;
+    steps.all[at + 3] = max;
   }
 
   point(run: Run, pick: Pick): void {
-    const at = this.points.length;
-    run.numbersOf(pick, this.points.grow(run.space.size), at);
+    const at = this.points.extend(run.space.size);
+    run.numbersOf(pick, this.points.all, at);
   }
 
   /** `returned` is a usable result, or undefined for a failure. */
@@ -86,11 +77,12 @@ export class EntryWriter {
     const metrics = typeof returned === 'number' ? undefined : metricsOf(returned);
     if (metrics && this.results === 0) {
       const numeric = Object.keys(metrics).filter((name) => typeof metrics[name] === 'number');
-      this.names = [...new Set([...this.required, ...numeric])];
+      this.tabled = new Set([...this.required, ...numeric]);
+      this.names = [...this.tabled];
     }
     const { names } = this;
-    const at = this.numbers.length;
-    const numbers = this.numbers.grow(names.length);
+    const at = this.numbers.extend(names.length);
+    const numbers = this.numbers.all;
     const list = isList(returned) ? returned : undefined;
     for (let k = 0; k < names.length; k++) {
       const value = metrics ? metrics[names[k]] : list ? list[k] : k === 0 ? returned : undefined;
@@ -99,7 +91,9 @@ export class EntryWriter {
     let rest: Record<string, Metrics[string]> | undefined;
     for (const name in metrics) {
       const value = metrics[name];
-      if (typeof value !== 'number' || !names.includes(name)) rest = { ...rest, [name]: value };
+      if (typeof value === 'number' && this.tabled.has(name)) continue;
+      rest ??= {};
+      rest[name] = value;
     }
     if (note || rest)
       this.notes.set(this.results, rest ? { ...note, metrics: rest } : (note as Note));
@@ -111,8 +105,13 @@ export class EntryWriter {
     const { steps, points, names, numbers, notes } = this;
     database.run(
       'INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)',
-      ...[seq, definition, Float64Array.from(steps), points.length > 0 ? points.used : null],
-      ...[JSON.stringify(names), numbers.used, notes.size > 0 ? stringify(notes) : null],
+      seq,
+      definition,
+      steps.used,
+      points.length > 0 ? points.used : null,
+      JSON.stringify(names),
+      numbers.used,
+      notes.size > 0 ? stringify(notes) : null,
     );
     steps.length = points.length = numbers.length = this.results = 0;
     notes.clear();

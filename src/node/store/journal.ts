@@ -1,12 +1,16 @@
 import { stringify } from 'devalue';
 import { requiredMetrics } from '../../run/goals.js';
 import { findings } from '../../run/kept.js';
+import { detailsOf } from '../../run/result.js';
 import { saveRun } from '../../run/resume.js';
 import type { Row } from '../../run/rows.js';
 import type { Run, Ticket } from '../../run/run.js';
 import { type Circumstances, type Journal, PRECIOUS_MS } from '../../run/store.js';
 import type { Database } from './database.js';
 import { EntryWriter, lastSeq, type Note, STEP } from './entries.js';
+
+/** Node's global is a getter, which would run twice for each evaluation. */
+const { performance } = globalThis;
 
 /** Quick evaluations wait this long at most to be committed. */
 const PACK_MS = 1000;
@@ -131,10 +135,10 @@ export class FileJournal implements Journal {
     const began = performance.now();
     this.writing(() => {
       if (this.checkpointed === this.seq) return;
-      const { algorithm, details } = run.result();
+      const method = { algorithm: run.search.algorithm.name, details: detailsOf(run) };
       const save = 'REPLACE INTO state VALUES (?, ?, ?, ?)';
       database.transaction(() => {
-        database.run(save, 'method', this.seq, stringify({ algorithm, details }), null);
+        database.run(save, 'method', this.seq, stringify(method), null);
         if (run.context.memory.usedBytes > CHECKPOINT_BYTES) return;
         const { checkpoint, ...saved } = saveRun(run);
         const data = stringify({ ...saved, checkpoint: { ...checkpoint, memory: undefined } });

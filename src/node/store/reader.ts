@@ -44,7 +44,11 @@ function readerOf(database: Database | undefined, path: string, current?: Curren
   const method =
     contents && database?.get<{ data: string }>("SELECT data FROM state WHERE name = 'method'");
   return {
-    ...{ path, definition, changes, rows, holder: holderOf(path) },
+    path,
+    definition,
+    changes,
+    rows,
+    holder: holderOf(path),
     result(each) {
       function* watched() {
         for (const row of rows()) {
@@ -59,11 +63,9 @@ function readerOf(database: Database | undefined, path: string, current?: Curren
       );
       return {
         ...run.result(),
-        ...{
-          pending: pending.length,
-          reruns: contents?.reruns ?? 0,
-          algorithm: definition.algorithm.name,
-        },
+        pending: pending.length,
+        reruns: contents?.reruns ?? 0,
+        algorithm: definition.algorithm.name,
         ...(method && parse(method.data)),
       };
     },

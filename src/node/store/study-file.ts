@@ -87,7 +87,7 @@ export class StudyFile implements Store {
         ...this.options.sources,
       };
       if (this.options.fresh || !this.mayGoOn(opening, sources)) this.setAside();
-      const opened = new Database(this.path, 'write');
+      const opened = new Database(this.path, 'write', first.ledger.budget * first.space.size);
       database = opened;
       const resumed = opened.empty ? undefined : this.resume(opened, { ...opening, sources });
       const run = resumed?.run ?? first;

@@ -1,11 +1,6 @@
 // Loads a user's .js or .ts file.
 import { pathToFileURL } from 'node:url';
 import { describe, invalid, ThalwegError } from '../../core/errors.js';
-import { isFile } from '../sources.js';
-
-export function checkModule(option: string, path: string): void {
-  if (!isFile(path)) throw invalid(option, path, 'there is no such file. Correct the path.');
-}
 
 export async function loadModule(path: string): Promise<Record<string, unknown>> {
   try {

@@ -10,9 +10,8 @@ import type { Trial } from '../../run/types.js';
 import { checkDuration } from '../../run/watch.js';
 import { Pace, packed } from '../pace.js';
 import { withRetries } from '../retries.js';
-import { scriptSources } from '../sources.js';
+import { checkModule, scriptSources } from '../sources.js';
 import { after } from '../timers.js';
-import { checkModule } from './module.js';
 import { startThread } from './start.js';
 import type { ThreadData, ThreadMessage } from './thread.js';
 
@@ -84,14 +83,15 @@ class Thread {
     return new Promise((resolve) => {
       this.listener = (message) => {
         cancel();
-        if ('outcomes' in message) {
-          this.pace.note(message.outcomes.length, message.took);
-          const precious = message.took > PRECIOUS_MS * message.outcomes.length;
-          for (const outcome of message.outcomes) {
+        if ('returned' in message) {
+          const { returned, errors, took } = message;
+          this.pace.note(returned.length, took);
+          const precious = took > PRECIOUS_MS * returned.length;
+          for (let i = 0; i < returned.length; i++) {
             reports.push(
-              typeof outcome === 'number'
-                ? { returned: outcome, worker, precious }
-                : { ...outcome, worker, precious },
+              i in errors
+                ? { error: errors[i], worker, precious }
+                : { returned: returned[i], worker, precious },
             );
           }
         } else if ('death' in message) {
@@ -175,7 +175,7 @@ export function workers(module: string | URL, options: WorkersOptions = {}): Eva
   }
   knownKeys('workers', options, ['timeout', 'retries', 'memory']);
   const path = String(module).startsWith('file:') ? fileURLToPath(module) : resolve(String(module));
-  checkModule('module', path);
+  checkModule(path);
   const plan = {
     path,
     timeout: checkDuration('timeout', options.timeout),

@@ -30,6 +30,8 @@ export interface Codec {
   readonly levels: number;
   /** The KIND of its coordinates. */
   readonly kind: number;
+  /** Whether it is one number that is its own coordinate. */
+  readonly plain?: boolean;
   /** The bounds of its coordinates, of which a fixed variable has none. */
   range(kernels: Kernels): readonly [ArrayLike<number>, ArrayLike<number>];
   decode(point: Float64Array, from: number, x: Float64Array, to: number, kernels: Kernels): void;

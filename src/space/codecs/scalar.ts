@@ -52,6 +52,7 @@ export function numberCodec(variable: NumberVariable): Codec {
     size: 1,
     levels,
     kind: step && !log ? KIND.whole : KIND.real,
+    plain: !step && !log && levels > 1,
     range: (kernels) =>
       levels === 1 ? [[], []] : [[toCoordinate(low, kernels)], [toCoordinate(high, kernels)]],
     decode(point, from, x, to, kernels) {
