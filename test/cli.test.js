@@ -75,6 +75,8 @@ test.each([
   ['bench cec2010/f1 -b 9 --rnus 2', /unknown option '--rnus'/],
   ['bench cec2001/f1 -b 9', /Did you mean "cec2010\/f1"/],
   ['bench cec2013/f1 -b 9 --data nowhere', /"nowhere".*F1-xopt.txt cannot be read/],
+  ['bench -b 9', /problem is missing.*--module/],
+  ['bench mine.js -b 9', /"mine.js".*--module/],
   ['list npsoo', /Did you mean "npso"/],
   ['bnech', /unknown command/],
 ])('`thalweg %s` exits 2 and says why', (args, message) => {

@@ -23,6 +23,7 @@ test.each([
   ['echo nan', /returned NaN/],
   ['echo 3; echo done', /last line was "done"/],
   ['echo 0x10', /last line/],
+  ['printf x; printf %01100000d 7', /over the limit of 1 MiB/],
   ['kill -SEGV $$', /killed by SIGSEGV/],
 ])('the answer of `%s`', async (script, expected) => {
   expect(await outcome(sh(script))).toEqual(
@@ -137,6 +138,14 @@ for line in sys.stdin:
     });
     expect(rows[4].reason).toMatch(/timed out/);
     expect(pids.some(isRunning)).toBe(false);
+  });
+
+  test('fails an answer that is too long, and passes over a long line of its log', async () => {
+    const answering = (print) => sh(`while read line; do ${print}; done`, { persistent: true });
+    expect(await outcome(answering(`printf '{"value": 1, "a": "%01200000d"}\\n' 0`))).toMatch(
+      /over the limit of 1 MiB/,
+    );
+    expect(await outcome(answering(`printf 'x%01200000d\\n2\\n' 7`))).toBe(2);
   });
 
   test('that answers twice stops the run, since its answers could be for other points', async () => {

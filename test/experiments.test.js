@@ -39,6 +39,7 @@ test("a run is reused only with the same problem, settings and code, users' own 
   ]);
   edit('own.mjs', 'x + 1', 'x + 2');
   expect(bench('dip -a middle -b 5')).toEqual([4, false]);
+  expect(bench('-a middle -b 5')).toEqual([4, true]);
   for (const flags of [
     '-a de -b 5',
     '-a de -b 6',

@@ -1,5 +1,5 @@
 import readWorkbook from 'read-excel-file/node';
-import { exportResults, importResults } from 'thalweg/node';
+import { exportResults, importResults, reportStudy } from 'thalweg/node';
 import { describe, expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { project } from './helpers.js';
@@ -91,6 +91,9 @@ test('tell takes a result once, and replaces it only when told to', () => {
     status: 2,
     stderr: expect.stringMatching(/no trial 7/),
   });
+  expect(cli('tell study.toml 0 los=3').stderr).toMatch(/loss is missing.*Is "los" a slip/);
+  for (const call of ['tell 0 loss=3', 'import in.csv'])
+    expect(cli(call).stderr).toMatch('The study comes first');
   json('tell study.toml 1 3 --correct');
   json('tell study.toml 0 --failed burnt');
   expect(json('status')).toMatchObject({
@@ -100,7 +103,32 @@ test('tell takes a result once, and replaces it only when told to', () => {
   });
 });
 
+test('a folder stands for its study, and a report never replaces the study file', () => {
+  const { cli, json } = lab(`store = "kept.db"\n${STUDY}`);
+  json('ask .');
+  expect(cli('report . --out kept.db').stderr).toMatch(/that is the study itself/);
+  expect(json('status .').pendingIds).toEqual([0]);
+});
+
+test('a report places an imported best before the first evaluation', async () => {
+  const { take, path } = lab();
+  await take('x,kind,loss\n11,a,2\n12,a,1\n');
+  const page = JSON.parse(
+    /id="data">(.*?)<\/script>/s.exec(await reportStudy(path('study.toml')))[1],
+  );
+  expect(page.answers).toMatchObject([{ id: 1, order: 0 }]);
+});
+
 describe('a table', () => {
+  test.each([
+    ['12.5', 1.234],
+    ['12,5', 1234],
+  ])('that has %s elsewhere reads 1.234 as %d', async (x, loss) => {
+    const { take, rows } = lab();
+    await take(`x;kind;loss\n11;a;1.234\n${x};a;0\n`);
+    expect((await rows())[0].metrics).toEqual({ loss });
+  });
+
   test.each([
     'x,kind,loss\n12.5,a,0.25\n',
     '\ufeffx;kind;loss\r\n12,5;a;0,25\r\n',

@@ -1,7 +1,9 @@
 // A result, as a person reads it.
-import { count, grouped, isList, isRecord } from '../core/errors.js';
+import { count, grouped } from '../core/errors.js';
+import { sideCounts } from '../report/counts.js';
 import { type Goals, objectiveNames, requiredMetrics } from '../run/goals.js';
 import type { Account, AnyResult, Estimate, Metrics, StopReason } from '../run/types.js';
+import { flatten } from '../space/flatten.js';
 import { brief, table } from './text.js';
 
 const MOST_ROWS = 20;
@@ -17,18 +19,15 @@ const STOPS: Readonly<Record<StopReason, string>> = {
   where: 'No point could be found that the where rule allows.',
 };
 
+function vectorText(vector: ArrayLike<unknown>): string {
+  const first = Array.from({ length: Math.min(vector.length, 4) }, (_, i) => brief(vector[i]));
+  const rest = vector.length > first.length ? `, … ${grouped(vector.length)} in all` : '';
+  return `[${first.join(', ')}${rest}]`;
+}
+
 /** A point's names and values, with a mixture by its parts and a long vector cut short. */
 function settings(x: unknown): [string, string][] {
-  return Object.entries(isRecord(x) ? x : { x }).flatMap(([name, value]): [string, string][] => {
-    if (isRecord(value))
-      return Object.entries(value).map(([part, share]) => [`${name}.${part}`, brief(share)]);
-    if (!isList(value)) return [[name, brief(value)]];
-    const first = Array.prototype.slice
-      .call(value, 0, 4)
-      .map((item: number) => brief(item))
-      .join(', ');
-    return [[name, `[${first}${value.length > 4 ? `, … ${grouped(value.length)} in all` : ''}]`]];
-  });
+  return Array.from(flatten(x, vectorText), ([name, value]) => [name, brief(value)]);
 }
 
 function roleOf(name: string, goals: Goals): string {
@@ -91,7 +90,6 @@ export function answerText(result: AnyResult, goals: Goals): string {
       : 'Nothing feasible was found. The nearest:';
     return `${title}\n\n${frontText(result.front, goals)}`;
   }
-  if (result.x === undefined) return '';
   const { id, feasible, violation, estimate, metrics, x } = result as Extract<
     AnyResult,
     { id: number }
@@ -109,18 +107,8 @@ export function answerText(result: AnyResult, goals: Goals): string {
 }
 
 export function accountText(account: Account<unknown>, budget: number): string {
-  const { evaluations, failures, pending, added, retries, reruns, stopReason, failureLog } =
-    account;
-  const others = Object.entries({
-    failed: failures,
-    pending,
-    'from elsewhere': added,
-    'tried again': retries,
-    'begun again after a stop': reruns,
-  });
-  const details = others
-    .filter(([, amount]) => amount > 0)
-    .map(([what, amount]) => `${grouped(amount)} ${what}`);
+  const { evaluations, stopReason, failureLog } = account;
+  const details = sideCounts(account).map(([what, amount]) => `${grouped(amount)} ${what}`);
   const counts = `${grouped(evaluations)} of ${count(budget, 'evaluation')}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
   const lines = [
     `${counts}, by ${account.algorithm} with seed ${account.seed}. ${stopReason ? STOPS[stopReason] : ''}`.trimEnd(),

@@ -1,27 +1,15 @@
 // What `thalweg bench` prints.
 import { summarise } from '../analysis/summary.js';
 import type { Experiment, ExperimentEntry, Score } from '../benchmarks/experiment.js';
-import {
-  captionOf,
-  gridTable,
-  type Standings,
-  standingsOf,
-  summaryTable,
-} from '../benchmarks/standings.js';
+import { captionOf, gridTable, type Standings, summaryTable } from '../benchmarks/standings.js';
 import { type Cell, type Format, formatTable, type Table } from '../benchmarks/tables.js';
 import { grouped } from '../core/errors.js';
+import { allStandings } from '../report/experiment.js';
 import { duration } from './text.js';
 
 type Row = ExperimentEntry & Score;
 
 const STATISTICS = ['best', 'median', 'worst', 'mean', 'deviation'] as const;
-
-function allStandings({ results, checkpoints }: Experiment): Standings[] {
-  const metrics = new Set(results.flatMap(({ scores }) => scores.map(({ metric }) => metric)));
-  return checkpoints.flatMap((evaluations) =>
-    [...metrics].flatMap((metric) => standingsOf(results, metric, { evaluations }) ?? []),
-  );
-}
 
 /** How the first algorithm fared against the one of this row. */
 function duelOf(row: Row, all: readonly Standings[]) {
@@ -71,7 +59,7 @@ function longTable(
 }
 
 function tablesOf(experiment: Experiment, format: Format): Table[] {
-  const all = allStandings(experiment);
+  const all = allStandings(experiment, experiment.checkpoints);
   if (format === 'csv') return [longTable(experiment, all, true)];
   if (format !== 'text') return all.map((standings) => gridTable(standings, captionOf(standings)));
   const summaries = all

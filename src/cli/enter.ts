@@ -1,11 +1,12 @@
 // The commands that enter results: tell and import.
-import { count, didYouMean, invalid } from '../core/errors.js';
+import { count, didYouMean, grouped, invalid, show } from '../core/errors.js';
 import { fromJson } from '../core/json.js';
 import { type EnterOptions, enterRows, importTable, tallyOf } from '../node/study/by-hand.js';
 import { loadStudy, type StudyText } from '../node/study/load.js';
 import { recordsGrid } from '../node/tables/grids.js';
 import type { Merge } from '../node/tables/merging.js';
 import { requiredMetrics } from '../run/goals.js';
+import type { Row } from '../run/rows.js';
 import { Space } from '../space/space.js';
 import { brief, note, print, printJson } from './text.js';
 
@@ -18,33 +19,30 @@ function report(merge: Merge, study: StudyText, json: boolean | undefined): void
     return;
   }
   const names = requiredMetrics(study.definition.goals);
-  const corrections = merge.edits.flatMap(({ kind, row, old }) => {
-    const [before, after] = [old, row].map((version) =>
-      version?.metrics
-        ? names.map((name) => brief(version.metrics?.[name], 12)).join(', ')
-        : version?.status,
-    );
-    return kind === 'correction'
-      ? [
-          `Trial ${row.id} is corrected${before === after ? '' : ` from ${before} to ${after}`}. What it had stays on record.`,
-        ]
-      : [];
-  });
+  const resultOf = (row: Row | undefined) =>
+    row?.metrics ? names.map((name) => brief(row.metrics?.[name], 12)).join(', ') : row?.status;
+  const corrections = merge.edits
+    .filter(({ kind }) => kind === 'correction')
+    .map(({ row, old }) => {
+      const [before, after] = [resultOf(old), resultOf(row)];
+      const change = before === after ? '' : ` from ${before} to ${after}`;
+      return `Trial ${row.id} is corrected${change}. What it had stays on record.`;
+    });
   const lines = [...corrections, ...tally.remarks];
   for (const line of lines.slice(0, MOST_LINES)) note(line);
   if (lines.length > MOST_LINES) note(`And ${count(lines.length - MOST_LINES, 'more remark')}.`);
-  const kinds = [
-    [tally.results, 'for pending trials'],
-    [tally.history, 'from elsewhere'],
-    [tally.replicates, 'replicated'],
-    [tally.corrections, 'corrected'],
-    [tally.failed, 'failed'],
-    [tally.abandoned, 'abandoned'],
-  ].filter(([amount]) => amount);
+  const kinds = Object.entries({
+    'for pending trials': tally.results,
+    'from elsewhere': tally.history,
+    replicated: tally.replicates,
+    corrected: tally.corrections,
+    failed: tally.failed,
+    abandoned: tally.abandoned,
+  }).flatMap(([kind, amount]) => (amount > 0 ? `${grouped(amount)} ${kind}` : []));
   const parts = [
-    `Took ${count(tally.taken, 'row')}${kinds.length > 0 ? ` (${kinds.map((kind) => kind.join(' ')).join(', ')})` : ''}.`,
-    tally.unchanged > 0 && `${tally.unchanged} already known.`,
-    tally.waiting > 0 && `${tally.waiting} with no result yet.`,
+    `Took ${count(tally.taken, 'row')}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}.`,
+    tally.unchanged > 0 && `${grouped(tally.unchanged)} already known.`,
+    tally.waiting > 0 && `${grouped(tally.waiting)} with no result yet.`,
   ];
   print(parts.filter(Boolean).join(' '));
 }
@@ -92,22 +90,24 @@ export async function tell(
   options: TellOptions,
 ): Promise<void> {
   const { failed, abandon, json, correct = false, ...file } = options;
-  const study = await loadStudy(path);
   if (!/^(\d+|new)$/.test(id))
     throw invalid(
       'The id',
       id,
-      'it must be a number that ask gave, or "new" for a point of your own.',
+      'it must be a number that ask gave, or "new" for a point of your own. The study comes first: thalweg tell study.toml ID name=value',
     );
+  const study = await loadStudy(path);
   const required = requiredMetrics(study.definition.goals);
   const cells = cellsOf(values, required);
   const status = failed ? 'failed' : abandon ? 'abandoned' : '';
   const missing = required.find((name) => (cells[name] ?? '') === '');
   if (missing && !status) {
+    const slip = Object.keys(cells).find((name) => name !== missing && didYouMean(name, [missing]));
+    const hint = slip ? ` Is ${show(slip)} a slip for it?` : '';
     throw invalid(
       missing,
       undefined,
-      `a result needs it. Add ${missing}=…, or use --failed or --abandon.${didYouMean(missing, Object.keys(cells))}`,
+      `a result needs it. Add ${missing}=…, or use --failed or --abandon.${hint}`,
     );
   }
   const blanks = [

@@ -3,7 +3,7 @@ import { describe, ThalwegError } from '../core/errors.js';
 import { fromJson } from '../core/json.js';
 import { readText } from '../node/files.js';
 import { pageOf } from '../node/study/page.js';
-import { checkOut } from '../node/study/viewing.js';
+import { checkOut, viewStudy } from '../node/study/viewing.js';
 import { writeWhole } from '../node/tables/writing.js';
 import { htmlOf } from '../report/html.js';
 import { report } from '../report/index.js';
@@ -34,12 +34,9 @@ export const saveReport = (subject: Subject, out: string): Promise<void> =>
 export async function reportOn(path: string, options: { out?: string }): Promise<void> {
   const extension = extname(path);
   const out = options.out ?? `${path.slice(0, path.length - extension.length)}.html`;
-  checkOut(out, path, path.replace(/\.toml$/, '.db'));
-  const json = extension.toLowerCase() === '.json';
-  await save(
-    out,
-    json
-      ? report(subjectIn(path), { title: basename(path, extension) })
-      : htmlOf(await pageOf(path)),
-  );
+  checkOut(out, path);
+  if (extension.toLowerCase() === '.json')
+    return save(out, report(subjectIn(path), { title: basename(path, extension) }));
+  await viewStudy(path, (study) => checkOut(out, study.path));
+  await save(out, htmlOf(await pageOf(path)));
 }

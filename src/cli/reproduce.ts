@@ -48,7 +48,10 @@ export async function reproducePaper(paper: PaperName, options: Options): Promis
     { threads, store, queue, name },
     ({ runner, signal, bar }) =>
       reproduce(paper, {
-        ...{ ...protocol, dataDir, runner, signal },
+        ...protocol,
+        dataDir,
+        runner,
+        signal,
         onStart({ runs, seconds }) {
           const hint = seconds > 600 ? ' For about a minute, use --quick.' : '';
           note(`${count(runs, 'run')}: roughly ${duration(seconds)} on one core.${hint}`);

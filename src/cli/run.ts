@@ -13,9 +13,9 @@ import { RunError } from '../run/minimize.js';
 import type { AnyResult } from '../run/types.js';
 import type { AnyProgress } from '../run/watch.js';
 import { accountText, answerText } from './answer.js';
-import { type QueueFlags, queueOptions } from './arguments.js';
 import { EXIT, interruptibly } from './exit.js';
 import { ProgressBar } from './progress.js';
+import { type QueueFlags, queueOptions } from './queue.js';
 import { brief, note, print, printJson, quoted } from './text.js';
 
 interface Options extends Pick<RunOptions, 'keepResults' | 'fresh' | 'retryFailed'>, QueueFlags {
@@ -46,7 +46,7 @@ export async function run(
     const failed = failures > 0 ? `  ${grouped(failures)} failed` : '';
     bar.update(evaluations / total, `${grouped(evaluations)}/${grouped(total)}${best}${failed}`);
   }
-  const onNotice = (notice: string) => bar.interject(() => note(notice));
+  const onNotice = bar.note;
 
   const through = (own: Evaluator) =>
     queue(own, { ...queueOptions({ queue: url, name }, path), onNotice });

@@ -1,9 +1,9 @@
 import type { Runner } from '../benchmarks/task.js';
 import { count } from '../core/errors.js';
 import { runner } from '../node/experiments/runner.js';
-import { type QueueFlags, queueOptions } from './arguments.js';
 import { interruptibly } from './exit.js';
 import { ProgressBar } from './progress.js';
+import { type QueueFlags, queueOptions } from './queue.js';
 import { note } from './text.js';
 
 export interface RunnerFlags extends QueueFlags {
@@ -19,8 +19,7 @@ export async function withRunner<T>(
 ): Promise<T> {
   const { threads, store, module } = flags;
   const bar = new ProgressBar();
-  const onNotice = (notice: string) => bar.interject(() => note(notice));
-  const queue = flags.queue ? { ...queueOptions(flags, 'bench'), onNotice } : undefined;
+  const queue = flags.queue ? { ...queueOptions(flags, 'bench'), onNotice: bar.note } : undefined;
   const own = await runner({ threads, store: store || undefined, module, queue });
   try {
     return await interruptibly((signal) => work({ runner: own, signal, bar }));

@@ -5,6 +5,8 @@ import { viewStudy } from '../node/study/viewing.js';
 import { accountText, answerText } from './answer.js';
 import { note, print, printJson } from './text.js';
 
+const MOST_IDS = 20;
+
 export function status(path: string, { json }: { json?: boolean }): Promise<void> {
   return viewStudy(path, (study) => {
     const { definition, holder, changes } = study;
@@ -29,14 +31,10 @@ export function status(path: string, { json }: { json?: boolean }): Promise<void
     for (const { name, busy, slots } of workers ?? [])
       lines.push(`  ${name}: ${busy} of ${count(slots, 'slot')} busy`);
     if (open.length > 0) {
-      const ids =
-        open
-          .sort((a, b) => a - b)
-          .slice(0, 20)
-          .join(', ') + (open.length > 20 ? ', …' : '');
-      lines.push(
-        `${holder ? 'In flight' : 'Waiting for results'}: ${count(open.length, 'trial')} (${ids}).`,
-      );
+      const ids = open.sort((a, b) => a - b).slice(0, MOST_IDS);
+      const listed = ids.join(', ') + (open.length > MOST_IDS ? ', …' : '');
+      const state = holder ? 'In flight:' : 'Handed out, and without a result:';
+      lines.push(`${state} ${count(open.length, 'trial')} (${listed}).`);
     }
     print(lines.join('\n'));
   });

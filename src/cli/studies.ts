@@ -1,13 +1,18 @@
 // Declares the commands for studies.
 import type { Command } from 'commander';
-import { amount, withQueueFlags } from './arguments.js';
+import { amount, studyPath, withQueueFlags } from './arguments.js';
 
 export function declareStudyCommands(program: Command): void {
   const reading = (name: string, description: string, study = '[study]') =>
     program
       .command(name)
       .description(description)
-      .argument(study, 'the study', study === '[study]' ? 'study.toml' : undefined);
+      .argument(
+        study,
+        'the study, or its folder',
+        studyPath,
+        study === '[study]' ? 'study.toml' : undefined,
+      );
   const writing = (...args: Parameters<typeof reading>) =>
     reading(...args)
       .option('--keep-results', 'the study has changed, but its old results still hold')
@@ -54,6 +59,7 @@ export function declareStudyCommands(program: Command): void {
   writing('import', 'enter results from a table', '<study>')
     .argument('<table>', 'a .csv, .xlsx or .json file, with columns named as in the study')
     .option('--sheet <name>', 'the sheet of a workbook to read')
+    .showHelpAfterError('The study comes first: thalweg import study.toml results.csv')
     .action(async (study, table, options) =>
       (await import('./enter.js')).importFile(study, table, options),
     );
@@ -70,6 +76,7 @@ export function declareStudyCommands(program: Command): void {
     .argument(
       '[file]',
       'a study, its study file, or JSON from run, bench or reproduce',
+      studyPath,
       'study.toml',
     )
     .option('-o, --out <file>', 'where to write it (default: beside it, as .html)')

@@ -1,6 +1,6 @@
 import { count } from '../core/errors.js';
-import { type QueueFlags, queueOptions } from './arguments.js';
 import { interruptibly } from './exit.js';
+import { type QueueFlags, queueOptions } from './queue.js';
 import { note } from './text.js';
 
 interface Options extends QueueFlags {

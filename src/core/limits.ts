@@ -12,6 +12,7 @@ export const LIMITS = {
   answerBytes: 2 ** 20,
   outputBytes: 128 * 2 ** 20,
   tableBytes: 256 * 2 ** 20,
+  tableRows: 1_000_000,
   /** In one call of an analysis function. */
   points: 1_000_000,
   /** For the surrogate methods. Past that many points, they model those nearest the best. */

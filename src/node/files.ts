@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { constants } from 'node:buffer';
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { ThalwegError } from '../core/errors.js';
 
 export function errorCode(error: unknown): string | undefined {
@@ -12,6 +14,9 @@ const TROUBLES: Readonly<Record<string, string>> = {
   EISDIR: 'it is a folder. Name a file.',
   EEXIST: 'it exists, and is never overwritten. Give another name.',
   EACCES: 'permission is denied.',
+  // Windows gives these two for a file that is open in a program such as Excel.
+  EPERM: 'permission is denied, or another program has it open.',
+  EBUSY: 'another program has it open. Close it there.',
   EROFS: 'the disk is read-only.',
   ENOSPC: FULL,
   EDQUOT: FULL,
@@ -34,10 +39,26 @@ export function withFiles<T>(action: string, work: () => T): T {
   }
 }
 
+/** Refuses a file that is too large to be read whole. */
+export function checkSize(path: string, most: number, fix: string): void {
+  if (withFiles(`read ${path}`, () => statSync(path).size) <= most) return;
+  const limit = `${Math.round(most / 2 ** 20)} MiB`;
+  throw new ThalwegError('limit', `${path} is over the limit of ${limit}. ${fix}`);
+}
+
 export function readBytes(path: string): Buffer {
+  checkSize(path, constants.MAX_STRING_LENGTH, 'Check the path, or split the file.');
   return withFiles(`read ${path}`, () => readFileSync(path));
 }
 
 export function readText(path: string): string {
   return new TextDecoder().decode(readBytes(path));
+}
+
+/** Writes a file so that a reader never sees part of it. */
+export function replaceFile(path: string, text: string): void {
+  const partial = `${path}.${process.pid}.partial`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(partial, text);
+  renameSync(partial, path);
 }

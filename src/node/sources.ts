@@ -1,12 +1,15 @@
 // The files that an objective's results depend on, as text that can be compared later.
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { dirname, extname, join, relative, resolve } from 'node:path';
+import { dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { invalid } from '../core/errors.js';
 import { readBytes } from './files.js';
 
 /** A larger file is known by its hash alone. */
 const MOST_TEXT = 200_000;
+
+/** A path that reads the same on every system, since workers on a queue compare theirs. */
+const portable = (path: string) => path.replaceAll(sep, '/');
 
 export const isFile = (path: string): boolean => {
   try {
@@ -34,7 +37,7 @@ function hashOfFile(path: string): string {
 /** A file's text whatever its line ends, or its hash; for a folder, the hash of each file in it. */
 export function contentOf(path: string): string {
   if (!isFile(path)) {
-    const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).sort();
+    const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).map(portable).sort();
     const files = names.filter((name) => isFile(join(path, name)) && !name.includes('__pycache__'));
     return files.map((name) => `${name} ${hashOfFile(join(path, name))}`).join('\n');
   }
@@ -51,7 +54,10 @@ function importsOf(path: string, text: string): string[] {
           (name) => `${name.replaceAll('.', '/')}.py`,
         )
       : found(/\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)['"]/g).flatMap((name) => [
-          ...[name, name.replace(/js$/, 'ts'), `${name}.ts`, `${name}.js`],
+          name,
+          name.replace(/js$/, 'ts'),
+          `${name}.ts`,
+          `${name}.js`,
         ]);
   return candidates.map((name) => join(dirname(path), name)).filter(isFile);
 }
@@ -62,7 +68,7 @@ export function scriptSources(folder: string, scripts: readonly string[]): Recor
   const paths = new Set(scripts.map((script) => resolve(folder, script)));
   for (const path of paths) {
     const text = contentOf(path);
-    sources[relative(folder, path).replaceAll('\\', '/')] = text;
+    sources[portable(relative(folder, path))] = text;
     for (const imported of importsOf(path, text)) paths.add(imported);
   }
   return sources;

@@ -12,3 +12,11 @@ export function after(delay: number, action: () => void): () => void {
   arm(delay);
   return () => clearTimeout(timer);
 }
+
+/** Waits for `work` to settle either way, but no longer than `patience` milliseconds. */
+export function atMost(patience: number, work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const cancel = after(patience, resolve);
+    void Promise.allSettled([work]).then(cancel).then(resolve);
+  });
+}

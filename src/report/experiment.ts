@@ -1,6 +1,12 @@
 // Experiments as the data of a page.
 import type { Experiment, ExperimentEntry } from '../benchmarks/experiment.js';
-import { captionOf, distinct, gridTable, standingsOf } from '../benchmarks/standings.js';
+import {
+  captionOf,
+  distinct,
+  gridTable,
+  type Standings,
+  standingsOf,
+} from '../benchmarks/standings.js';
 import type { Table } from '../benchmarks/tables.js';
 import { count, grouped } from '../core/errors.js';
 import type { Band, ExperimentPage, Panel } from './data.js';
@@ -82,13 +88,16 @@ function reachedOf({ results, steps, budget }: Experiment): ExperimentPage['reac
     : [];
 }
 
-function tablesOf({ results, checkpoints }: Experiment): Table[] {
+/** The standings in each metric, at each of `checkpoints`. */
+export function allStandings({ results }: Experiment, checkpoints: readonly number[]): Standings[] {
   const metrics = distinct(results.flatMap(({ scores }) => scores.map(({ metric }) => metric)));
-  const all = checkpoints
-    .toReversed()
-    .flatMap((evaluations) =>
-      metrics.flatMap((metric) => standingsOf(results, metric, { evaluations }) ?? []),
-    );
+  return checkpoints.flatMap((evaluations) =>
+    metrics.flatMap((metric) => standingsOf(results, metric, { evaluations }) ?? []),
+  );
+}
+
+function tablesOf(experiment: Experiment): Table[] {
+  const all = allStandings(experiment, experiment.checkpoints.toReversed());
   return all.map((standings) => gridTable(standings, captionOf(standings)));
 }
 

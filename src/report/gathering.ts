@@ -43,6 +43,8 @@ export class Gathering {
   readonly failures = new Map<string, FailureGroup>();
   /** For each limit, how many results met it. */
   readonly met: number[];
+  /** By id, how many evaluations had finished with each result. Any may turn out to be an answer. */
+  readonly orders: number[] = [];
   /** Results that lie outside the space, or lack a metric. */
   unfit = 0;
   private readonly spread: EveryNth<Sample>;
@@ -75,6 +77,7 @@ export class Gathering {
     const { id, status, metrics = {}, began, seconds, worker = 'main' } = row;
     if (status !== 'done' && status !== 'failed') return;
     if (!row.added) this.finished++;
+    this.orders[id] = this.finished;
     if (began !== undefined && seconds !== undefined)
       this.spans.offer(() => ({ id, worker, began, seconds, failed: status === 'failed' }));
     if (status === 'failed') {

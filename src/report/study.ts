@@ -1,9 +1,11 @@
 // A study, or a result alone, as the data of a page.
-import { count, grouped, isList, isRecord } from '../core/errors.js';
-import { type Goals, objectiveNames } from '../run/goals.js';
+import { count, grouped, isRecord } from '../core/errors.js';
+import { type Goals, objectiveNames, requiredMetrics } from '../run/goals.js';
 import type { AnyResult, Estimate, Metrics } from '../run/types.js';
+import { flatten } from '../space/flatten.js';
 import { layoutOf } from '../space/layout.js';
 import { Space } from '../space/space.js';
+import { sideCounts } from './counts.js';
 import type { Axis, Dot, StudyPage } from './data.js';
 import { Gathering, type Sample } from './gathering.js';
 import { importanceOf } from './importance.js';
@@ -39,19 +41,8 @@ function answersOf(result: AnyResult, goals: Goals): Answer[] {
   }));
 }
 
-/** A point's values under their names in tables. */
-function cellsOf(x: unknown): Map<string, unknown> {
-  const cells = new Map<string, unknown>();
-  for (const [name, value] of Object.entries(isRecord(x) ? x : { x })) {
-    if (isList(value))
-      for (let i = 0; i < Math.min(value.length, MOST.named); i++)
-        cells.set(`${name}[${i}]`, value[i]);
-    else if (isRecord(value))
-      for (const [part, share] of Object.entries(value)) cells.set(`${name}.${part}`, share);
-    else cells.set(name, value);
-  }
-  return cells;
-}
+const cellsOf = (x: unknown) =>
+  flatten(x, (vector) => Array.prototype.slice.call(vector, 0, MOST.named));
 
 /** The point nearest the ideal one by the sum of its scaled objectives: for two, the deepest bulge. */
 function kneeOf(answers: readonly Answer[], goals: Goals): number {
@@ -67,18 +58,10 @@ function kneeOf(answers: readonly Answer[], goals: Goals): number {
 }
 
 function factsOf({ result, budget }: StudySource): [string, string][] {
-  const { evaluations, failures, pending, added, retries, algorithm, seed, stopReason } = result;
-  const others = Object.entries({
-    failed: failures,
-    pending,
-    'from elsewhere': added,
-    'tried again': retries,
-  });
+  const { evaluations, algorithm, seed, stopReason } = result;
   return [
     ['evaluations', grouped(evaluations) + (budget ? ` of ${grouped(budget)}` : '')],
-    ...others.flatMap(([label, amount]): [string, string][] =>
-      amount ? [[label, grouped(amount)]] : [],
-    ),
+    ...sideCounts(result).map(([label, amount]): [string, string] => [label, grouped(amount)]),
     ['method', algorithm],
     ['seed', String(seed)],
     ...(stopReason ? [['stopped by', stopReason] as [string, string]] : []),
@@ -103,7 +86,7 @@ function briefMetrics(metrics: Metrics, first: readonly string[], most: number):
 export function studyPage(source: StudySource): StudyPage {
   const { title, result, goals, gathering } = source;
   const names = objectiveNames(goals);
-  const required = [...new Set([...names, ...goals.limits.map(({ metric }) => metric)])];
+  const required = requiredMetrics(goals);
   const samples = gathering.samples();
   const placed = samples.filter(
     (sample): sample is Sample & { x: Float64Array } => sample.x !== undefined,
@@ -150,7 +133,7 @@ export function studyPage(source: StudySource): StudyPage {
     const own = briefMetrics(metrics, required, found.length > 1000 ? 0 : MOST.metrics);
     return {
       id,
-      order: id + 1,
+      order: gathering.orders[id] ?? id + 1,
       feasible: result.feasible,
       metrics: own,
       x: axes.map((j) => numberOf(variables[j])),
@@ -160,12 +143,10 @@ export function studyPage(source: StudySource): StudyPage {
   });
   const dots = samples.map(
     ({ id, order, violation, metrics, x }): Dot => ({
-      ...{
-        id,
-        order,
-        feasible: violation === 0,
-        metrics: briefMetrics(metrics, required.slice(0, 40), 0),
-      },
+      id,
+      order,
+      feasible: violation === 0,
+      metrics: briefMetrics(metrics, required.slice(0, 40), 0),
       x: axes.map((j) => (x ? short(x[j]) : null)),
     }),
   );
@@ -187,7 +168,14 @@ export function studyPage(source: StudySource): StudyPage {
       `${count(unfit, 'result')} outside the present space, or without a needed metric, left out.`,
   ];
   return {
-    ...{ kind: 'study', title, facts: factsOf(source), variables, axes, answers, dots, succeeded },
+    kind: 'study',
+    title,
+    facts: factsOf(source),
+    variables,
+    axes,
+    answers,
+    dots,
+    succeeded,
     suggested: Math.max(shown.indexOf(suggested), 0),
     objectives: names.map((name, m) => ({ name, sign: goals.signs[m] })),
     limits: goals.limits.map((limit, i) => ({ ...limit, met: gathering.met[i] })),

@@ -1,4 +1,4 @@
-import { fork } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { ThalwegError } from '../../core/errors.js';
@@ -6,10 +6,14 @@ import { childEnvironment } from '../secrets.js';
 import { after } from '../timers.js';
 import type { Ending, Job, Request } from './supervisor.js';
 
+const SUPERVISOR = /* @__PURE__ */ fileURLToPath(new URL('./supervisor.js', import.meta.url));
+
 /** The run's side of the supervisor. */
 export class Launcher {
-  private readonly child = fork(fileURLToPath(new URL('./supervisor.js', import.meta.url)), {
-    ...{ execArgv: [], env: childEnvironment(), detached: true, windowsHide: true },
+  private readonly child = spawn(process.execPath, [SUPERVISOR], {
+    env: childEnvironment(),
+    detached: true,
+    windowsHide: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   private readonly waiting = new Map<number, (ending: Ending | undefined) => void>();

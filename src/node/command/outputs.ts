@@ -10,6 +10,8 @@ import { isFile } from '../sources.js';
 export const STDOUT = 'stdout.txt';
 export const STDERR = 'stderr.txt';
 
+export const OVERLONG = `The command's answer is over the limit of ${LIMITS.answerBytes / 2 ** 20} MiB for a line. Write bulky results to a file.`;
+
 export interface Output {
   /** A file that the command writes in its folder. The default is its stdout. */
   file?: string;
@@ -49,8 +51,10 @@ export function answerIn(line: string): unknown {
 }
 
 export function readLastLine(folder: string): Answer {
-  const text = tailOf(join(folder, STDOUT), LIMITS.answerBytes).trimEnd();
+  const tail = tailOf(join(folder, STDOUT), LIMITS.answerBytes);
+  const text = tail.trimEnd();
   const line = text.slice(Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
+  if (line === text && Buffer.byteLength(tail) >= LIMITS.answerBytes) return { error: OVERLONG };
   const returned = answerIn(line);
   if (returned !== undefined) return { returned };
   const printed = line

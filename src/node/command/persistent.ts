@@ -12,9 +12,12 @@ import { type Exit, wasInterrupted, whyEnded } from './endings.js';
 import type { Folders } from './folders.js';
 import type { Launcher } from './launcher.js';
 import type { Attempt } from './once.js';
-import { answerIn, lastLines } from './outputs.js';
+import { answerIn, lastLines, OVERLONG } from './outputs.js';
 import type { CommandPlan } from './plan.js';
-import { killGroup, killTree, POLITE_MS } from './processes.js';
+import { APART, killGroup, killTree, POLITE_MS } from './processes.js';
+
+/** Stands for the start of a line too long to keep, so that its end is not taken for an answer. */
+const CUT_LINE = '…';
 
 type Reply = { readonly returned: unknown } | Exit;
 
@@ -30,6 +33,8 @@ class Model {
   answered = 0;
   /** An answer that nothing had asked for. */
   stray: string | undefined;
+  /** Whether it was ended for an answer that was too long. */
+  overlong = false;
 
   constructor(
     private readonly plan: CommandPlan,
@@ -37,12 +42,10 @@ class Model {
     launcher: Launcher,
     private readonly isAnswer: (answer: unknown) => boolean,
   ) {
-    const detached = process.platform !== 'win32';
     const child = spawn(plan.argv[0], plan.argv.slice(1), {
+      ...APART,
       cwd,
       env: childEnvironment(),
-      detached,
-      windowsHide: true,
     });
     const { pid = 0 } = child;
     this.child = child;
@@ -102,15 +105,20 @@ class Model {
 
   private hear(text: string): void {
     const lines = (this.partial + text).split('\n');
-    this.partial = (lines.pop() as string).slice(-LIMITS.answerBytes);
+    this.partial = lines.pop() as string;
     for (const line of lines) {
       const returned = answerIn(line);
-      if (!this.isAnswer(returned) || this.timedOut) continue;
+      if (!this.isAnswer(returned) || this.timedOut || this.overlong) continue;
       if (this.settle) this.settle({ returned });
       else this.stray ??= line;
       this.settle = undefined;
       this.answered++;
     }
+    if (this.partial.length <= LIMITS.answerBytes) return;
+    // Passing over an answer would leave both sides waiting for ever.
+    this.overlong ||= this.partial.trimStart().startsWith('{');
+    if (this.overlong) void this.kill();
+    this.partial = CUT_LINE;
   }
 }
 
@@ -143,6 +151,7 @@ export function runPersistent(
       throw new ThalwegError('run-failed', message);
     }
     if ('returned' in reply) return reply;
+    if (model.overlong) return { error: OVERLONG };
     // It may have left on purpose after its last answer, before it saw this point.
     if (reply.code === 0 && model.answered > 0 && !reply.timedOut && !setting.signal.aborted)
       return attempt(trial, slot);

@@ -1,9 +1,9 @@
 // A command's options, checked, with every path resolved.
 import { existsSync } from 'node:fs';
-import { basename, isAbsolute, normalize, resolve } from 'node:path';
+import { basename, isAbsolute, normalize, resolve, sep } from 'node:path';
 import which from 'which';
 import { flag, knownKeys, oneOf, wholeNumber } from '../../core/checks.js';
-import { invalid, isRecord } from '../../core/errors.js';
+import { invalid, isRecord, show } from '../../core/errors.js';
 import { checkDuration } from '../../run/watch.js';
 import { contentOf, isFile, scriptSources } from '../sources.js';
 import type { Output } from './outputs.js';
@@ -12,7 +12,7 @@ import { hasPlaceholder } from './placeholders.js';
 /** Paths, each copied under its own base name, or `{ name in the trial's folder: path }`. */
 type Copies = readonly string[] | Readonly<Record<string, string>>;
 
-export const KEEP = ['all', 'best', 'failed', 'none'] as const;
+const KEEP = ['all', 'best', 'failed', 'none'] as const;
 
 export interface CommandOptions {
   /** Where `./` and the paths below start. The default is the working folder. */
@@ -88,6 +88,10 @@ function programOf(name: string, folder: string, copied: (name: string) => boole
   if (hasPlaceholder(name))
     throw invalid('command[0]', name, 'the program itself cannot vary. Choose it in a script.');
   const found = which.sync(/[/\\]/.test(name) ? resolve(folder, name) : name, { nothrow: true });
+  if (found && process.platform === 'win32' && /\.(bat|cmd)$/i.test(found)) {
+    const fix = `Write ["cmd", "/c", ${show(name)}, …].`;
+    throw invalid('command[0]', name, `Windows runs a batch file only in a shell. ${fix}`);
+  }
   if (found) return resolve(found);
   const problem = /\s/.test(name)
     ? 'there is no such program. No shell splits it: give each argument as an item of its own.'
@@ -177,20 +181,22 @@ export function planCommand(argv: readonly string[], options: CommandOptions): C
     Object.fromEntries(
       [...copies].map(([name, path]) => [`The ${label} ${name}`, contentOf(path)]),
     );
+  // The rest of the argument stays as written, since it may hold a placeholder or end in a slash.
+  const anchored = (item: string) =>
+    isRelative(item) ? folder + sep + item.replace(/^\.[/\\]/, '') : item;
   const readers = JSON.stringify(outputs, (_, value) =>
     value instanceof RegExp ? String(value) : value,
   );
   return {
-    argv: [
-      program,
-      ...argv
-        .slice(1)
-        .map((item) => (isRelative(item) ? `${folder}/${item.replace(/^\.[/\\]/, '')}` : item)),
-    ],
+    argv: [program, ...argv.slice(1).map(anchored)],
     timeout: checkDuration('timeout', options.timeout),
     retries: wholeNumber('retries', options.retries ?? 0, 0, 1000),
     keep: keep === undefined ? undefined : oneOf('keep', keep, KEEP),
-    ...{ templates, files, outputs, exitCodes, persistent },
+    templates,
+    files,
+    outputs,
+    exitCodes,
+    persistent,
     sources: {
       'The command': JSON.stringify(argv),
       ...(outputs && { 'The list of outputs': readers }),

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { killGroup, killTree } from './processes.js';
+import { APART, killGroup, killTree } from './processes.js';
 
 export interface Job {
   readonly key: number;
@@ -40,14 +40,7 @@ const env = { ...process.env };
 
 async function run({ key, argv, folder, streams, receipt, stamp }: Job): Promise<Ending> {
   const stdio = streams.map((name, i) => openSync(join(folder, name), i === 0 ? 'r' : 'w'));
-  const detached = process.platform !== 'win32';
-  const child = spawn(argv[0], argv.slice(1), {
-    cwd: folder,
-    env,
-    stdio,
-    detached,
-    windowsHide: true,
-  });
+  const child = spawn(argv[0], argv.slice(1), { ...APART, cwd: folder, env, stdio });
   for (const file of stdio) closeSync(file);
   const exited = once(child, 'exit');
   const own: Running | undefined = child.pid === undefined ? undefined : { pid: child.pid, exited };

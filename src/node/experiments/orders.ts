@@ -28,11 +28,9 @@ export function orderOf({ problem, algorithm, ...rest }: Task, own: Own): Order 
   if (isCustom(algorithm) && own.algorithms.get(name) !== (algorithm as unknown)) return undefined;
   const { dataDir: _, ...options } = origin?.options ?? {};
   return {
-    ...{
-      problem: origin?.name ?? problem.name,
-      instance: problem.instance,
-      options: origin && options,
-    },
+    problem: origin?.name ?? problem.name,
+    instance: problem.instance,
+    options: origin && options,
     algorithm: isCustom(algorithm) ? name : (algorithm as AlgorithmChoice),
     ...rest,
   };

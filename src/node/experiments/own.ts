@@ -40,7 +40,7 @@ async function load(path: string): Promise<Own> {
     throw invalid(
       'module',
       path,
-      'it must export a list named problems, one named algorithms, or both.',
+      "it must export a list named problems, one named algorithms, or both: export const problems = [{ name: 'mine', space, evaluate }].",
     );
   return {
     problems: new Map(

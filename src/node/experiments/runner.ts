@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parse, stringify } from 'devalue';
@@ -13,7 +13,7 @@ import {
 } from '../../benchmarks/task.js';
 import { knownKeys, wholeNumber } from '../../core/checks.js';
 import { LIMITS } from '../../core/limits.js';
-import { withFiles } from '../files.js';
+import { replaceFile, withFiles } from '../files.js';
 import { addressOf, hashOf, type QueueAddress } from '../queue/connection.js';
 import { Coordinator } from '../queue/coordinator.js';
 import { orderOf } from './orders.js';
@@ -92,13 +92,8 @@ export async function runner(options: RunnerOptions = {}): Promise<NodeRunner> {
       : await (threads === 1 || controls.alone
           ? runTask(task, controls)
           : pool.run(order, dataDir, controls));
-    if (finished && path) {
-      withFiles(`write to ${store}`, () => {
-        mkdirSync(store, { recursive: true });
-        writeFileSync(`${path}.${process.pid}`, stringify(finished));
-        renameSync(`${path}.${process.pid}`, path);
-      });
-    }
+    if (finished && path)
+      withFiles(`write to ${store}`, () => replaceFile(path, stringify(finished)));
     delivery?.acknowledge();
     return finished;
   }

@@ -5,6 +5,7 @@ import type { Redis, RedisOptions } from 'ioredis';
 import { invalid, ThalwegError } from '../../core/errors.js';
 import { errorCode } from '../files.js';
 import { hidePassword } from '../secrets.js';
+import { atMost } from '../timers.js';
 
 export interface QueueAddress {
   /** `redis://…`, or `rediss://…` for TLS. The default is the variable THALWEG_QUEUE. */
@@ -56,6 +57,8 @@ export function fingerprint(parts: Readonly<Record<string, string>>): {
 export interface Address {
   /** Without credentials, for messages. */
   readonly shown: string;
+  /** The queue's name as the user gave it, and as the server has it. */
+  readonly label: string;
   readonly name: string;
   readonly options: RedisOptions;
   readonly notice: (notice: string) => void;
@@ -93,10 +96,14 @@ export function addressOf({
   const port = Number(parsed.port || 6379);
   return {
     shown: `${parsed.protocol}//${parsed.hostname}:${port}`,
+    label: name,
     name: `thalweg-${encodeURIComponent(name)}`,
     notice: onNotice,
     options: {
-      ...{ host, port, username: username || undefined, password: password || undefined },
+      host,
+      port,
+      username: username || undefined,
+      password: password || undefined,
       db: Number(parsed.pathname.slice(1)),
       tls:
         parsed.protocol === 'rediss:'
@@ -172,11 +179,15 @@ export async function connect(address: Address): Promise<Link> {
     down = false;
   });
   return {
-    ...{ bull, redis, keys: { manifest: `${name}:manifest`, workers: `${name}:workers` } },
-    patient: () =>
-      all[
-        all.push(new Redis({ ...options, maxRetriesPerRequest: null }).on('error', () => {})) - 1
-      ],
+    bull,
+    redis,
+    keys: { manifest: `${name}:manifest`, workers: `${name}:workers` },
+    patient() {
+      const connection = new Redis({ ...options, maxRetriesPerRequest: null });
+      all.push(connection);
+      // An outage is reported once, by the first connection.
+      return connection.on('error', () => {});
+    },
     close() {
       for (const connection of all) connection.disconnect();
     },
@@ -188,11 +199,4 @@ export async function readManifest({ redis, keys }: Link): Promise<Manifest | un
 }
 
 /** Waits for a goodbye, but not for a server that has gone. */
-export async function briefly(work: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise((resolve) => {
-    timer = setTimeout(resolve, 2000);
-  });
-  await Promise.race([work.catch(() => {}), late]);
-  clearTimeout(timer);
-}
+export const briefly = (work: Promise<unknown>): Promise<void> => atMost(2000, work);

@@ -84,7 +84,7 @@ export class Coordinator {
       link.close();
       throw new ThalwegError(
         'queue',
-        `Another run is using the queue ${address.name.slice(8)} at ${address.shown}. Give this one and its workers another --name.`,
+        `Another run is using the queue ${address.label} at ${address.shown}. Give this one and its workers another --name.`,
       );
     }
     const policy = /maxmemory_policy:(\S+)/.exec(await link.redis.info('memory'))?.[1];

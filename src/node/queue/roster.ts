@@ -1,17 +1,14 @@
 // The workers of a running study, in a file, so that `status` needs no server and no password.
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../files.js';
 import { LIVES_MS, type WorkerInfo } from './connection.js';
 
 const pathIn = (folder: string) => join(folder, 'workers.json');
 
 export function writeRoster(folder: string, workers: readonly WorkerInfo[] | undefined): void {
-  const path = pathIn(folder);
-  if (workers) {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(`${path}.partial`, JSON.stringify(workers));
-    renameSync(`${path}.partial`, path);
-  } else rmSync(path, { force: true });
+  if (workers) replaceFile(pathIn(folder), JSON.stringify(workers));
+  else rmSync(pathIn(folder), { force: true });
 }
 
 /** Undefined unless a run is using a queue now. */

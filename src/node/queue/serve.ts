@@ -76,12 +76,10 @@ class Server {
     if (this.worker) return;
     const { link, address, slots } = this;
     const worker = new link.bull.Worker<JobData, string>(address.name, (job) => this.process(job), {
-      ...{
-        connection: link.patient(),
-        concurrency: slots,
-        lockDuration,
-        stalledInterval: lockDuration / 2,
-      },
+      connection: link.patient(),
+      concurrency: slots,
+      lockDuration,
+      stalledInterval: lockDuration / 2,
       // A stall is a lost worker, not a bad point. The coordinator sends a job again however often it stalls.
       maxStalledCount: 100,
       runRetryDelay: BEAT_MS,
@@ -136,7 +134,9 @@ class Server {
       if (answer === undefined) throw new Error('The worker was interrupted.');
       return stringify(answer);
     } finally {
-      (this.queued.shift() ?? ((own: number) => this.free.push(own)))(slot);
+      const next = this.queued.shift();
+      if (next) next(slot);
+      else this.free.push(slot);
     }
   }
 }
@@ -153,7 +153,9 @@ export async function serve(
   const lock = checkDuration('lock', options.lock ?? '30s');
   const address = addressOf(options);
   const server = new Server(address, await connect(address), parts, slots, handle);
-  let [seenAt, seen, said] = [performance.now(), false, false];
+  let seenAt = performance.now();
+  let seen = false;
+  let said = false;
   try {
     while (!signal?.aborted && performance.now() - seenAt < idle) {
       const manifest = await server.beat().catch((error) => {
@@ -162,12 +164,11 @@ export async function serve(
       });
       if (manifest?.finished && seen) return;
       if (manifest && !manifest.finished) {
-        [seenAt, seen] = [performance.now(), true];
+        seenAt = performance.now();
+        seen = true;
         server.start(lock);
       } else if (!seen && !said)
-        address.notice(
-          `Waiting for a run on the queue ${address.name.slice(8)} at ${address.shown}.`,
-        );
+        address.notice(`Waiting for a run on the queue ${address.label} at ${address.shown}.`);
       said = true;
       await sleep(seen ? BEAT_MS : BEAT_MS / 5, undefined, { signal }).catch(() => {});
     }

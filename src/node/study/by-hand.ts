@@ -60,11 +60,12 @@ function whyNoMore({ ledger, open, search, stopReason }: Run): string {
 }
 
 function ask(run: Run, count: number, pending: boolean): Asked {
+  if (!pending) wholeNumber('count', count, 1, LIMITS.pending - run.open.length);
   const tickets = pending ? run.oldestFirst() : [];
-  for (let more = !pending; more && tickets.length < count; ) {
-    const taken = run.take(1);
-    tickets.push(...taken);
-    more = taken.length > 0;
+  while (!pending && tickets.length < count) {
+    const [ticket] = run.take(1);
+    if (!ticket) break;
+    tickets.push(ticket);
   }
   const rows = tickets.map(
     (ticket): Row => ({
@@ -79,7 +80,6 @@ function ask(run: Run, count: number, pending: boolean): Asked {
 
 export async function askStudy(study: StudyText, options: AskOptions = {}): Promise<Asked> {
   const { count = 1, replicates = 1, pending = false, out, ...file } = options;
-  wholeNumber('count', count, 1, LIMITS.pending);
   wholeNumber('replicates', replicates, 1, 1000);
   if (out === undefined) return holding(study, file, ({ run }) => ask(run, count, pending));
   const format = formatOf(undefined, out);
@@ -88,13 +88,15 @@ export async function askStudy(study: StudyText, options: AskOptions = {}): Prom
   let written = false;
   try {
     const asked = holding(study, file, ({ run }) => ask(run, count, pending));
-    const rows = asked.rows.flatMap((row): Row[] => Array(replicates).fill(row));
-    if (rows.length > 0)
-      await writeWhole(
-        out,
-        chunksOf(format, () => rows, rows[0].space, study.definition.goals),
-      );
-    written = rows.length > 0;
+    function* replicated() {
+      for (const row of asked.rows) for (let i = 0; i < replicates; i++) yield row;
+    }
+    if (asked.rows.length === 0) return asked;
+    await writeWhole(
+      out,
+      chunksOf(format, replicated, asked.rows[0].space, study.definition.goals),
+    );
+    written = true;
     return asked;
   } finally {
     if (!written) rmSync(out, { force: true });
@@ -165,15 +167,16 @@ export function tallyOf({ edits, unchanged, waiting, remarks }: Merge) {
   const ofStatus = (status: Row['status']) =>
     edits.filter(({ kind, row }) => kind !== 'correction' && row.status === status).length;
   return {
-    ...{ taken: edits.length, results: ofKind('result'), history: ofKind('history') },
-    ...{ replicates: ofKind('replicate'), corrections: ofKind('correction') },
-    ...{
-      failed: ofStatus('failed'),
-      abandoned: ofStatus('abandoned'),
-      unchanged,
-      waiting,
-      remarks,
-    },
+    taken: edits.length,
+    results: ofKind('result'),
+    history: ofKind('history'),
+    replicates: ofKind('replicate'),
+    corrections: ofKind('correction'),
+    failed: ofStatus('failed'),
+    abandoned: ofStatus('abandoned'),
+    unchanged,
+    waiting,
+    remarks,
   };
 }
 

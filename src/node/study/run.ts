@@ -15,7 +15,7 @@ export interface RunOptions extends Omit<AnyControls, 'timeLimit'>, StudyFileOpt
   readonly through?: (own: Evaluator) => Evaluator;
 }
 
-export function requireEvaluator(study: StudyText): Evaluator {
+function requireEvaluator(study: StudyText): Evaluator {
   const evaluator = evaluatorOf(study);
   if (evaluator) return evaluator;
   throw new ThalwegError(

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { invalid } from '../../core/errors.js';
 import type { Row } from '../../run/rows.js';
@@ -19,9 +20,12 @@ export async function viewStudy<T>(
   return readStudy(study.store, work, study);
 }
 
+/** One file may have several names: through a link, or in other letter case on Windows and macOS. */
+const canonical = (path: string) => (existsSync(path) ? realpathSync.native(path) : resolve(path));
+
 /** Refuses to write over the study itself. */
 export function checkOut(out: string | undefined, ...own: string[]): void {
-  if (out === undefined || !own.some((path) => resolve(path) === resolve(out))) return;
+  if (out === undefined || !own.some((path) => canonical(path) === canonical(out))) return;
   throw invalid('out', out, 'that is the study itself. Give another name.');
 }
 

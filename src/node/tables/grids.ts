@@ -1,18 +1,20 @@
 // A CSV, xlsx or JSON file as rows of cells.
-import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import Papa from 'papaparse';
-import { describe, isRecord, ThalwegError } from '../../core/errors.js';
+import { describe, grouped, isRecord, ThalwegError } from '../../core/errors.js';
 import { fromJson } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
-import { readBytes, readText, withFiles } from '../files.js';
+import { flatten } from '../../space/flatten.js';
+import { checkSize, readBytes, readText } from '../files.js';
+
+export type Cells = readonly unknown[];
 
 /** One way to read a file: a sheet, or the text split at one separator. */
 export interface Grid {
   readonly sheet?: string;
   /** The first rows, in which to look for the header. */
-  readonly top: readonly (readonly unknown[])[];
-  rows(): readonly (readonly unknown[])[];
+  readonly top: readonly Cells[];
+  rows(): readonly Cells[];
   /** What a message calls the row at this index. */
   label(index: number): string;
 }
@@ -22,15 +24,32 @@ const byNumber = (index: number) => `row ${index + 1}`;
 const unreadable = (path: string, problem: string, cause?: unknown) =>
   new ThalwegError('bad-data', `${path} ${problem}`, { cause });
 
+const IN_PARTS = 'Import it in parts.';
+
+function checkRows(path: string, rows: number): void {
+  if (rows <= LIMITS.tableRows) return;
+  const limit = `${grouped(LIMITS.tableRows)} rows`;
+  throw new ThalwegError('limit', `${path} is over the limit of ${limit}. ${IN_PARTS}`);
+}
+
+/** The lines under a header. Counting them takes no memory, as parsing would. */
+function linesIn(text: string): number {
+  let lines = -1;
+  for (let at = 0; at >= 0 && at < text.length - 1; at = text.indexOf('\n', at + 1)) lines++;
+  return lines;
+}
+
 function textGrids(path: string): Grid[] {
   const text = readText(path).replace(/\r\n?/g, '\n');
   if (text.includes('\0'))
     throw unreadable(path, 'is not UTF-8 text. Save it as "CSV UTF-8" or as .xlsx.');
+  checkRows(path, linesIn(text));
   return [',', ';', '\t', '|'].map((delimiter) => {
     // A space before an opening quote would otherwise make the quote part of the cell.
     const spaced = text.replace(new RegExp(`([${delimiter}]) +"`, 'g'), '$1"');
+    // The fast mode splits the whole text into lines, even for a preview.
     const parse = (preview: number) =>
-      Papa.parse<string[]>(spaced, { delimiter, newline: '\n', preview });
+      Papa.parse<string[]>(spaced, { delimiter, newline: '\n', preview, fastMode: false });
     return {
       top: parse(TOP).data,
       label: byNumber,
@@ -55,6 +74,7 @@ async function sheetGrids(path: string): Promise<Grid[]> {
       cause,
     );
   });
+  for (const { data } of sheets) checkRows(path, data.length - 1);
   return sheets.map(({ sheet, data }) => ({
     sheet,
     top: data.slice(0, TOP),
@@ -63,28 +83,20 @@ async function sheetGrids(path: string): Promise<Grid[]> {
   }));
 }
 
-function flatten(value: unknown, name: string, cells: Map<string, unknown>): void {
-  if (Array.isArray(value))
-    for (const [i, item] of value.entries()) flatten(item, `${name}[${i}]`, cells);
-  else if (!isRecord(value)) cells.set(name, value);
-  else for (const [key, item] of Object.entries(value)) flatten(item, `${name}.${key}`, cells);
+/** Export wraps the variables and the metrics, and adds what a trial had before. */
+function unwrapped({ earlier: _, ...record }: Record<string, unknown>): Record<string, unknown> {
+  const entries = Object.entries(record).flatMap(([key, value]) =>
+    (key === 'x' || key === 'metrics') && isRecord(value) ? Object.entries(value) : [[key, value]],
+  );
+  return Object.fromEntries(entries);
 }
 
 /** A list of flat records, or of `{ id, x, metrics, status }` as export writes them. */
-export function recordsGrid(records: readonly unknown[], label: Grid['label']): Grid {
-  const flat = records.map((record) => {
-    const cells = new Map<string, unknown>();
-    for (const [key, value] of Object.entries(isRecord(record) ? record : {})) {
-      const wraps = (key === 'x' || key === 'metrics') && isRecord(value);
-      const parts = wraps
-        ? Object.entries(value)
-        : key === 'earlier'
-          ? []
-          : [[key, value] as const];
-      for (const [name, item] of parts) flatten(item, name, cells);
-    }
-    return cells;
-  });
+export function recordsGrid(
+  records: readonly Record<string, unknown>[],
+  label: Grid['label'],
+): Grid {
+  const flat = records.map((record) => flatten(unwrapped(record)));
   const header = new Set<string>();
   for (const cells of flat) for (const name of cells.keys()) header.add(name);
   const names = [...header];
@@ -102,8 +114,10 @@ function jsonGrid(path: string): Grid {
   } catch (cause) {
     throw unreadable(path, `is not valid JSON in UTF-8. ${describe(cause)}`, cause);
   }
-  if (Array.isArray(records) && records.every(isRecord))
+  if (Array.isArray(records) && records.every(isRecord)) {
+    checkRows(path, records.length);
     return recordsGrid(records, (index) => `item ${index}`);
+  }
   throw unreadable(
     path,
     'must hold a list of records, such as [{ "x": { … }, "metrics": { … } }].',
@@ -111,12 +125,7 @@ function jsonGrid(path: string): Grid {
 }
 
 export async function gridsOf(path: string): Promise<Grid[]> {
-  if (withFiles(`read ${path}`, () => statSync(path).size) > LIMITS.tableBytes) {
-    throw new ThalwegError(
-      'limit',
-      `${path} is over the limit of ${LIMITS.tableBytes / 2 ** 20} MiB for a table. Import it in parts.`,
-    );
-  }
+  checkSize(path, LIMITS.tableBytes, IN_PARTS);
   const extension = extname(path).toLowerCase();
   if (['.xlsx', '.xlsm', '.xls', '.ods'].includes(extension)) return sheetGrids(path);
   return extension === '.json' ? [jsonGrid(path)] : textGrids(path);

@@ -28,9 +28,14 @@ const MATCHES: readonly (readonly [(title: string) => string, (name: string) => 
   [(title) => loose(withoutUnit(title)), (name) => loose(partOf(name))],
 ];
 
-function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
+function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }
 
@@ -39,11 +44,9 @@ function match(titles: readonly string[], names: readonly string[]) {
   const free = new Set(titles.flatMap((title, at) => (title ? [at] : [])));
   let twice: string | undefined;
   for (const [titleKey, nameKey] of MATCHES) {
-    const places = grouped(free, (at) => titleKey(titles[at]));
-    for (const [key, wanted] of grouped(
-      names.filter((name) => !columns.has(name)),
-      nameKey,
-    )) {
+    const places = groupBy(free, (at) => titleKey(titles[at]));
+    const unmatched = names.filter((name) => !columns.has(name));
+    for (const [key, wanted] of groupBy(unmatched, nameKey)) {
       const found = places.get(key);
       if (!found || wanted.length > 1) continue;
       if (found.length > 1) twice ??= wanted[0];
@@ -79,7 +82,8 @@ export function findHeader(
   if (whole[0]) return whole[0];
   const { titles = [], columns = new Map() } = best[0] ?? {};
   const missing = needed(columns);
-  const others = titles.filter((_, at) => ![...columns.values()].includes(at));
+  const taken = new Set(columns.values());
+  const others = titles.filter((_, at) => !taken.has(at));
   const hint = titles.some((title) => title.includes('\ufffd'))
     ? ' It is not UTF-8: save it as "CSV UTF-8" or as .xlsx.'
     : didYouMean(

@@ -24,7 +24,9 @@ export interface Table {
   readonly rows: Iterable<readonly TableCell[]>;
 }
 
-export function isFeasible({ metrics }: Row, goals: Goals): boolean | undefined {
+/** Undefined where there is no result, or no constraint. */
+function isFeasible({ metrics }: Row, goals: Goals): boolean | undefined {
+  if (goals.limits.length === 0) return undefined;
   const outcome = failedOutcome(goals.signs.length, goals.limits.length);
   return metrics && readOutcome(metrics, goals, outcome) === undefined
     ? outcome.violation === 0
@@ -47,7 +49,7 @@ export function tableOf(rows: () => Iterable<Row>, space: Space, goals: Goals): 
   const spaces = new Set([space]);
   const metrics = new Set(requiredMetrics(goals));
   const optional: Record<string, (row: Row) => TableCell> = {
-    feasible: (row) => (goals.limits.length > 0 ? isFeasible(row, goals) : undefined),
+    feasible: (row) => isFeasible(row, goals),
     reason: (row) => row.reason,
     added: (row) => row.added || undefined,
     replicates: (row) => row.replicates,
@@ -64,12 +66,8 @@ export function tableOf(rows: () => Iterable<Row>, space: Space, goals: Goals): 
     for (const [name, cell] of unused) if (cell(row) !== undefined) unused.delete(name);
   }
   const columns = new Map([...spaces].map((each) => [each, each.columns()]));
-  const variables = new Map(
-    [...new Set([...columns.values()].flat().map(({ name }) => name))].map((name, at) => [
-      name,
-      at,
-    ]),
-  );
+  const names = new Set([...columns.values()].flat().map(({ name }) => name));
+  const variables = new Map([...names].map((name, at) => [name, at]));
   const extras = Object.entries(optional).filter(([name]) => !unused.has(name));
   const titles = new Set<string>();
   for (const title of [
@@ -86,11 +84,8 @@ export function tableOf(rows: () => Iterable<Row>, space: Space, goals: Goals): 
   function* cells(): Generator<TableCell[]> {
     for (const row of rows()) {
       const inputs: TableCell[] = Array(variables.size).fill(undefined);
-      for (const [at, { name, choices }] of (row.x
-        ? (columns.get(row.space) ?? [])
-        : []
-      ).entries()) {
-        const value = row.x?.[at] as number;
+      for (const [at, { name, choices }] of (columns.get(row.space) ?? []).entries()) {
+        const value = row.x?.[at] ?? Number.NaN;
         if (!Number.isNaN(value))
           inputs[variables.get(name) as number] = choices ? choices[value] : value;
       }
@@ -105,9 +100,14 @@ export function tableOf(rows: () => Iterable<Row>, space: Space, goals: Goals): 
 export function recordOf(row: Row, goals: Goals): Record<string, unknown> {
   const { id, x, space, metrics = {}, status, added, earlier, began, ...rest } = row;
   return {
-    ...{ id, x: x ? space.present(x) : null, metrics, status },
-    feasible: goals.limits.length > 0 ? isFeasible(row, goals) : undefined,
-    ...{ ...rest, added: added || undefined, began: began && new Date(began) },
+    id,
+    x: x ? space.present(x) : null,
+    metrics,
+    status,
+    feasible: isFeasible(row, goals),
+    ...rest,
+    added: added || undefined,
+    began: began && new Date(began),
     earlier: earlier?.length ? earlier.map((version) => recordOf(version, goals)) : undefined,
   };
 }

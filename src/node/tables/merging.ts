@@ -1,6 +1,6 @@
 // Decides what each row of a table means for a study: a result, a correction, a replicate, or nothing new.
 import { show } from '../../core/errors.js';
-import { FAILED, failedOutcome } from '../../core/outcome.js';
+import { failedOutcome, type Outcome } from '../../core/outcome.js';
 import { type Goals, requiredMetrics } from '../../run/goals.js';
 import { readOutcome } from '../../run/reading.js';
 import { type Row, translator } from '../../run/rows.js';
@@ -14,7 +14,6 @@ const ROUNDING = 1e-8;
 const WEIGHED = 0.25;
 
 export interface Edit {
-  readonly label: string;
   readonly kind: 'result' | 'correction' | 'replicate' | 'history';
   /** As it will stand. A new one has the id −1. */
   readonly row: Row & { readonly x: Float64Array };
@@ -35,6 +34,7 @@ type Known = Row & { readonly x: Float64Array };
 
 const isClose = (a: number, b: number) =>
   Object.is(a, b) || Math.abs(a - b) <= ROUNDING * Math.abs(a);
+const samePoint = (a: Float64Array, b: Float64Array) => a.every((value, j) => isClose(value, b[j]));
 
 class Merger {
   readonly merge: Merge = { edits: [], problems: [], remarks: [], unchanged: 0, waiting: 0 };
@@ -44,7 +44,9 @@ class Merger {
   /** Finished rows that no record has been matched to, by their result. */
   private readonly byResult = new Map<string, Set<Known>>();
   private readonly pending = new Set<Known>();
+  /** Trials that a record has been matched to. Another record for one is a replicate. */
   private readonly claimed = new Set<number>();
+  private readonly outcome: Outcome;
 
   constructor(
     rows: Iterable<Row>,
@@ -53,33 +55,34 @@ class Merger {
   ) {
     this.columns = space.columns();
     this.required = requiredMetrics(goals);
+    this.outcome = failedOutcome(goals.signs.length, goals.limits.length);
     const translate = translator(space);
     for (const row of rows) {
       const known = { ...row, x: translate(row) ?? new Float64Array(space.size).fill(Number.NaN) };
       this.byId.set(row.id, known);
       if (row.status === 'pending') this.pending.add(known);
-      else
-        this.byResult.set(
-          this.keyOf(row),
-          (this.byResult.get(this.keyOf(row)) ?? new Set<Known>()).add(known),
-        );
+      else {
+        const key = this.keyOf(row);
+        this.byResult.set(key, (this.byResult.get(key) ?? new Set<Known>()).add(known));
+      }
     }
   }
 
   /** Whether the study has this very row. Those with their own ids are matched first. */
   isKnown(record: TableRecord, byIdAlone: boolean): boolean {
+    const named = this.namedBy(record);
+    if (this.byResult.size === 0 || (byIdAlone && !named)) return false;
     const bucket = this.byResult.get(this.keyOf(record));
-    const named = record.id === undefined ? undefined : this.byId.get(record.id);
-    for (const known of byIdAlone ? (named && bucket?.has(named) ? [named] : []) : (bucket ?? [])) {
+    if (!bucket) return false;
+    const given = this.filled(record, undefined);
+    // A trial that was asked for has its own result, even if another has the same.
+    const isAsked = named && !named.added && this.isNear(given, named.x);
+    for (const known of named && byIdAlone ? [named] : bucket) {
       const related = named && (known === named || known.replicates === named.id);
-      const x = this.filled(record, related ? known : undefined);
-      // A trial that was asked for has its own result, even if another has the same.
-      if (
-        (named && !named.added && !related && this.isNear(x, named.x)) ||
-        !x.every((value, j) => isClose(value, known.x[j]))
-      )
-        continue;
-      bucket?.delete(known);
+      const same = related
+        ? samePoint(this.filled(record, known), known.x)
+        : !isAsked && samePoint(given, known.x);
+      if (!same || !bucket.delete(known)) continue;
       if (known === named) this.claimed.add(known.id);
       this.merge.unchanged++;
       return true;
@@ -113,7 +116,7 @@ class Merger {
     } else {
       this.claimed.add(old.id);
       this.pending.delete(old);
-      const moved = !x.every((value, j) => isClose(value, old.x[j]));
+      const moved = !samePoint(x, old.x);
       if (
         !mayRevert &&
         !moved &&
@@ -140,23 +143,21 @@ class Merger {
 
   /** With its failure spelt out, if its values are no result. */
   judged(record: TableRecord): TableRecord {
-    const outcome = failedOutcome(this.goals.signs.length, this.goals.limits.length);
-    const reason = record.metrics && readOutcome(record.metrics, this.goals, outcome);
-    if (record.status === 'done' && outcome.violation === FAILED)
-      return { ...record, status: 'failed', metrics: undefined, reason };
-    return record.status === 'failed'
-      ? { ...record, reason: record.reason ?? 'Marked as failed.' }
-      : { ...record, reason: undefined };
+    if (record.status === 'failed')
+      return { ...record, reason: record.reason ?? 'Marked as failed.' };
+    const reason = record.metrics && readOutcome(record.metrics, this.goals, this.outcome);
+    if (reason !== undefined) return { ...record, status: 'failed', metrics: undefined, reason };
+    return record.reason === undefined ? record : { ...record, reason };
   }
 
   private edit(
     record: TableRecord,
     kind: Edit['kind'],
-    place: Omit<Known, 'status' | 'space'>,
-    more = {},
+    { id, x, added, replicates }: Pick<Known, 'id' | 'x' | 'added' | 'replicates'>,
+    more?: Pick<Edit, 'moved' | 'old'>,
   ): void {
     const { label, status, metrics, reason } = record;
-    const misfit = status === 'done' && this.space.misfit(place.x, true);
+    const misfit = status === 'done' && this.space.misfit(x, true);
     if (misfit) {
       const problem = misfit.problem.replace(/ Move the point.*/, '');
       this.merge.remarks.push(
@@ -164,31 +165,36 @@ class Merger {
       );
     }
     if (kind === 'replicate' && status === 'abandoned') this.merge.unchanged++;
-    else
-      this.merge.edits.push({
-        label,
-        kind,
-        row: { ...place, space: this.space, status, metrics, reason },
-        ...more,
-      });
+    else {
+      const row = { id, x, added, replicates, space: this.space, status, metrics, reason };
+      this.merge.edits.push({ kind, row, ...more });
+    }
   }
 
   /** The trial that a record is about. A table from elsewhere may have ids of its own. */
   private ownerOf(record: TableRecord): Known | undefined {
-    const samePoint = (known: Known, x: Float64Array) =>
-      x.every((value, j) => isClose(value, known.x[j]));
-    const named = record.id === undefined ? undefined : this.byId.get(record.id);
-    if (!named)
-      return [...this.pending].find((known) => samePoint(known, this.filled(record, undefined)));
+    const named = this.namedBy(record);
+    if (!named && this.pending.size === 0) return undefined;
     const x = this.filled(record, named);
+    if (!named) {
+      for (const known of this.pending) if (samePoint(x, known.x)) return known;
+      return undefined;
+    }
     const mended = this.keyOf(named) === this.keyOf(record) && this.isNear(x, named.x);
-    return !named.added || samePoint(named, x) || mended ? named : undefined;
+    return !named.added || samePoint(x, named.x) || mended ? named : undefined;
   }
 
+  private namedBy({ id }: TableRecord): Known | undefined {
+    return id === undefined ? undefined : this.byId.get(id);
+  }
+
+  /** A record's point, with its empty cells taken `from` a trial, or fixed by the space. */
   private filled({ x }: TableRecord, from: Known | undefined): Float64Array {
     const fill = (j: number) =>
       from?.x[j] ?? (isFixed(this.columns[j]) ? this.columns[j].lower : Number.NaN);
-    return this.space.deactivate(x.map((value, j) => (Number.isNaN(value) ? fill(j) : value)));
+    const whole = x.slice();
+    for (let j = 0; j < x.length; j++) if (Number.isNaN(x[j])) whole[j] = fill(j);
+    return this.space.deactivate(whole);
   }
 
   private isNear(x: Float64Array, asked: Float64Array): boolean {

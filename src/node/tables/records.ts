@@ -4,8 +4,8 @@ import { type Goals, requiredMetrics } from '../../run/goals.js';
 import type { Status } from '../../run/rows.js';
 import type { Metrics } from '../../run/types.js';
 import type { Column, Space } from '../../space/space.js';
-import { choiceIn, isEmpty, numberReader, textOf, Unreadable } from './cells.js';
-import type { Grid } from './grids.js';
+import { choiceIn, isEmpty, type NumberReader, numberReader, textOf, Unreadable } from './cells.js';
+import type { Cells, Grid } from './grids.js';
 import { findHeader, type Header, isFixed } from './header.js';
 import { BOOKKEEPING } from './layout.js';
 
@@ -25,8 +25,12 @@ const STATUSES: readonly (readonly [RegExp, Status])[] = [
   [/^(abandon(ed)?|cancell?ed|skip(ped)?)$/i, 'abandoned'],
   [/^(|done|ok|pending|completed?|finished|success)$/i, 'done'],
 ];
-const statusIn = (cell: unknown) => STATUSES.find(([words]) => words.test(textOf(cell)))?.[1];
 const MOST_PROBLEMS = 10;
+
+function statusIn(cell: unknown): Status | undefined {
+  const text = textOf(cell);
+  return STATUSES.find(([words]) => words.test(text))?.[1];
+}
 
 /** Stops with the first few problems, if there are any. */
 export function refuseRows(source: string, problems: readonly string[]): void {
@@ -39,106 +43,110 @@ export function refuseRows(source: string, problems: readonly string[]): void {
   throw new ThalwegError('bad-data', `Nothing was taken from ${source}:\n  ${lines.join('\n  ')}`);
 }
 
+function idIn(cell: unknown): number | undefined {
+  const text = textOf(cell);
+  return /^\d+([.,]0*)?$/.test(text) ? Number.parseInt(text, 10) : undefined;
+}
+
+function statedIn(cell: unknown): Status | Unreadable | undefined {
+  const status = statusIn(cell);
+  if (status || isEmpty(cell)) return status;
+  return new Unreadable(`is ${show(cell)}. Use done, failed, abandoned, or leave it empty.`);
+}
+
 class RowReader {
   readonly problems: string[] = [];
+  /** The columns of notes and other measurements, which are kept with the result. */
   private readonly extras: readonly number[];
-  private readonly readNumber: (cell: unknown) => number;
-  private row: readonly unknown[] = [];
-  private label = '';
+  private readonly readNumber: NumberReader;
+  /** For each variable, its column if the table has one. */
+  private readonly places: readonly (number | undefined)[];
 
   constructor(
     private readonly header: Header,
     private readonly variables: readonly Column[],
     private readonly required: readonly string[],
-    body: readonly (readonly unknown[])[],
+    body: readonly Cells[],
   ) {
     const { titles, columns } = header;
     const taken = new Set(columns.values());
-    this.extras = [...titles.keys()].filter(
-      (at) => titles[at] && !taken.has(at) && !BOOKKEEPING.includes(titles[at]),
-    );
-    const numeric = [...variables.map(({ name }) => name), ...required].flatMap(
-      (name) => columns.get(name) ?? [],
-    );
-    this.readNumber = numberReader(body.flatMap((row) => numeric.map((at) => row[at])));
+    const reserved = new Set(['', ...BOOKKEEPING, ...required]);
+    this.extras = [...titles.keys()].filter((at) => !taken.has(at) && !reserved.has(titles[at]));
+    this.places = variables.map(({ name }) => columns.get(name));
+    const numeric = [...this.places, ...required.map((name) => columns.get(name))];
+    this.readNumber = numberReader(function* () {
+      for (const row of body) for (const at of numeric) if (at !== undefined) yield row[at];
+    });
   }
 
-  read(row: readonly unknown[], label: string): TableRecord {
-    [this.row, this.label] = [row, label];
-    const { titles } = this.header;
+  read(row: Cells, label: string): TableRecord {
+    const { titles, columns } = this.header;
     if (row.slice(titles.length).some((cell) => textOf(cell) !== '')) {
       this.problems.push(
         `${label} has ${row.length} cells under ${count(titles.length, 'title')}. Put quotes round any cell that holds the separator, such as "0,25".`,
       );
     }
-    const x = Float64Array.from(
-      this.variables,
-      (column) => this.cell(column.name, (cell) => this.variable(column, cell)) ?? Number.NaN,
-    );
-    const id = this.cell('id', (cell) =>
-      /^\d+([.,]0*)?$/.test(textOf(cell)) ? Number.parseInt(textOf(cell), 10) : undefined,
-    );
-    const reason = this.cell('reason', (cell) => textOf(cell) || undefined);
-    const stated = this.cell('status', (cell) => {
-      if (statusIn(cell) ?? isEmpty(cell)) return statusIn(cell);
-      throw new Unreadable(`is ${show(cell)}. Use done, failed, abandoned, or leave it empty.`);
-    });
-    const values = this.required.map((name) =>
-      this.cell(name, (cell) =>
-        isEmpty(cell)
-          ? undefined
-          : (statusIn(cell) !== 'done' && statusIn(cell)) || this.readNumber(cell),
-      ),
-    );
+    const cellOf = (name: string) => row[columns.get(name) ?? row.length];
+    const checked = <T>(name: string, value: T | Unreadable): T | undefined => {
+      if (!(value instanceof Unreadable)) return value;
+      this.problems.push(`${label}, column ${name}, ${value.problem}`);
+      return undefined;
+    };
+    const x = new Float64Array(this.variables.length).fill(Number.NaN);
+    for (const [j, at] of this.places.entries()) {
+      const column = this.variables[j];
+      if (at !== undefined)
+        x[j] = checked(column.name, this.variable(column, row[at])) ?? Number.NaN;
+    }
+    const stated = checked('status', statedIn(cellOf('status')));
+    const values = this.required.map((name) => checked(name, this.result(cellOf(name))));
     const whole = values.every((value) => typeof value === 'number');
     const otherwise = [stated, ...values].find(
       (value): value is Status => value === 'failed' || value === 'abandoned',
     );
     const status = otherwise ?? (whole ? 'done' : 'pending');
-    const metrics =
-      status === 'done'
-        ? Object.fromEntries([
-            ...this.required.map((name, k) => [name, values[k]]),
-            ...this.others(),
-          ])
-        : undefined;
-    return { label, id, x, status, metrics, reason };
+    return {
+      label,
+      id: idIn(cellOf('id')),
+      x,
+      status,
+      metrics: whole && !otherwise ? this.metrics(row, values) : undefined,
+      reason: textOf(cellOf('reason')) || undefined,
+    };
   }
 
-  private variable({ choices }: Column, cell: unknown): number | undefined {
-    const index = choices ? choiceIn(cell, choices, this.readNumber) : -1;
+  private variable({ choices }: Column, cell: unknown): number | Unreadable | undefined {
+    if (!choices) {
+      const value = this.readNumber(cell);
+      return value instanceof Unreadable && isEmpty(cell) ? undefined : value;
+    }
+    const index = choiceIn(cell, choices, this.readNumber);
     if (index >= 0) return index;
     if (isEmpty(cell)) return undefined;
-    if (!choices) return this.readNumber(cell);
     const names = choices.map(String);
-    throw new Unreadable(
+    return new Unreadable(
       `is ${show(cell)}, but it must be one of ${names.slice(0, 20).join(', ')}.${didYouMean(cell, names)}`,
     );
   }
 
-  /** Notes and other measurements are kept with the result. */
-  private others(): [string, string | number][] {
-    return this.extras
-      .filter((at) => !isEmpty(this.row[at]) && !this.required.includes(this.header.titles[at]))
-      .map((at) => {
-        const cell = this.row[at];
-        try {
-          return [this.header.titles[at], this.readNumber(cell)];
-        } catch {
-          return [this.header.titles[at], cell instanceof Date ? cell.toJSON() : textOf(cell)];
-        }
-      });
+  /** A metric's cell may also say that there is no result. */
+  private result(cell: unknown): number | Status | Unreadable | undefined {
+    const value = this.readNumber(cell);
+    if (typeof value === 'number') return value;
+    if (isEmpty(cell)) return undefined;
+    const status = statusIn(cell);
+    return status && status !== 'done' ? status : value;
   }
 
-  private cell<T>(name: string, read: (cell: unknown) => T): T | undefined {
-    const at = this.header.columns.get(name);
-    try {
-      return at === undefined ? undefined : read(this.row[at]);
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      this.problems.push(`${this.label}, column ${name}, ${error.message}`);
-      return undefined;
+  private metrics(row: Cells, values: readonly number[]): Metrics {
+    const entries = this.required.map((name, k): [string, string | number] => [name, values[k]]);
+    for (const at of this.extras) {
+      const cell = row[at];
+      if (isEmpty(cell)) continue;
+      const value = cell instanceof Date ? cell.toJSON() : this.readNumber(cell);
+      entries.push([this.header.titles[at], value instanceof Unreadable ? textOf(cell) : value]);
     }
+    return Object.fromEntries(entries);
   }
 }
 
@@ -154,29 +162,26 @@ export function recordsOf(
     ...new Set([...variables.map(({ name }) => name), ...required, 'id', 'status', 'reason']),
   ];
   const header = findHeader(source, grids, names, (columns) => {
+    // An id stands for its trial's point, and with a status alone it can mark that trial.
     const inputs = columns.has('id')
       ? []
       : variables.filter((column) => !isFixed(column) && !column.conditional);
-    const outputs =
-      columns.has('status') &&
-      !required.some((name) => columns.has(name)) &&
+    const onlyMarks =
       columns.has('id') &&
-      columns.size <= 3
-        ? []
-        : required;
-    return [...inputs.map(({ name }) => name), ...outputs].filter((name) => !columns.has(name));
+      columns.has('status') &&
+      columns.size <= 3 &&
+      !required.some((name) => columns.has(name));
+    const needed = [...inputs.map(({ name }) => name), ...(onlyMarks ? [] : required)];
+    return needed.filter((name) => !columns.has(name));
   });
   const all = header.grid.rows();
-  const isData = (row: readonly unknown[], index: number) => {
-    const cells = [...header.columns.values()].map((at) => [textOf(row[at]), header.titles[at]]);
-    const repeatsHeader = cells.every(([cell, title]) => cell === title);
-    return (
-      index > header.index &&
-      !repeatsHeader &&
-      cells.some(([cell]) => cell !== '') &&
-      !textOf(row[0]).startsWith('# ')
-    );
-  };
+  const places = [...header.columns.values()];
+  const isData = (row: Cells, index: number) =>
+    index > header.index &&
+    places.some((at) => textOf(row[at]) !== '') &&
+    // Tables that were joined repeat their header.
+    places.some((at) => textOf(row[at]) !== header.titles[at]) &&
+    !textOf(row[0]).startsWith('# ');
   const indices = [...all.keys()].filter((index) => isData(all[index], index));
   const reader = new RowReader(
     header,

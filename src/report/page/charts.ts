@@ -113,11 +113,9 @@ export function plot(
         ({ seriesIndex = 0, dataIndex }) => onPick?.(seriesIndex, dataIndex),
       ) as ECharts;
       const base = {
-        ...{
-          animation: false,
-          backgroundColor: colour('card'),
-          textStyle: { color: colour('dim'), fontFamily: 'system-ui, sans-serif' },
-        },
+        animation: false,
+        backgroundColor: colour('card'),
+        textStyle: { color: colour('dim'), fontFamily: 'system-ui, sans-serif' },
         grid: {
           left: 8,
           right: 20,
@@ -153,12 +151,10 @@ export function tooltip(
   lines: (series: number, index: number) => readonly string[],
 ): EChartsOption['tooltip'] {
   return {
-    ...{
-      confine: true,
-      backgroundColor: colour('card'),
-      borderColor: colour('line'),
-      textStyle: { color: colour('ink') },
-    },
+    confine: true,
+    backgroundColor: colour('card'),
+    borderColor: colour('line'),
+    textStyle: { color: colour('ink') },
     formatter(params) {
       const { seriesIndex = 0, dataIndex } = [params].flat()[0];
       return h(
@@ -186,6 +182,8 @@ export function legend(data: string[]): Pick<EChartsOption, 'legend'> {
 
 export interface Scale {
   readonly log: boolean;
+  /** The least distance between ticks. */
+  readonly step?: number;
   /** Whether a value can be drawn. Infinite and wild ones cannot. */
   holds(value: number): boolean;
 }
@@ -210,14 +208,12 @@ export function scaleOf(values: readonly number[], keep: readonly number[] = [])
 
 export function axis(name: string, log = false, more: object = {}): XAXisComponentOption & object {
   return {
-    ...{
-      type: log ? 'log' : 'value',
-      scale: true,
-      name,
-      nameLocation: 'middle',
-      nameGap: 28,
-      nameTruncate: { maxWidth: 240 },
-    },
+    type: log ? 'log' : 'value',
+    scale: true,
+    name,
+    nameLocation: 'middle',
+    nameGap: 28,
+    nameTruncate: { maxWidth: 240 },
     axisLabel: {
       color: colour('dim'),
       hideOverlap: true,

@@ -48,7 +48,11 @@ function bandsOption(
     return [
       line,
       {
-        ...{ type: 'custom', name, silent: true, clip: true, data: outline },
+        type: 'custom',
+        name,
+        silent: true,
+        clip: true,
+        data: outline,
         renderItem: ({ dataIndexInside }, api) =>
           dataIndexInside === 0
             ? {

@@ -92,7 +92,9 @@ function scatter(page: StudyPage, picking: Picking, options: ScatterOptions): Pl
           ...drawn.flatMap(({ name, dots }) => (dots.length > 0 ? [name] : [])),
           ...[extra].flat().flatMap(({ name }) => (name ? [String(name)] : [])),
         ]),
-        xAxis: axis(names[0] + (off > 0 ? ` · ${off} off the scale` : ''), scales[0].log),
+        xAxis: axis(names[0] + (off > 0 ? ` · ${off} off the scale` : ''), scales[0].log, {
+          minInterval: scales[0].step,
+        }),
         yAxis: axis(names[1], scales[1].log) as object,
         tooltip: tooltip((series, index) =>
           drawn[series] ? describe(drawn[series].dots[index]) : [],
@@ -115,7 +117,7 @@ function scatter(page: StudyPage, picking: Picking, options: ScatterOptions): Pl
   return made;
 }
 
-const LINEAR: Scale = { log: false, holds: () => true };
+const COUNTS: Scale = { log: false, step: 1, holds: () => true };
 
 export function convergence(page: StudyPage, picking: Picking, m: number): HTMLElement {
   const objective = page.objectives[m];
@@ -158,7 +160,7 @@ export function convergence(page: StudyPage, picking: Picking, m: number): HTMLE
     frame: () => ({
       x: (dot) => dot.order,
       y,
-      scales: [LINEAR, scale],
+      scales: [COUNTS, scale],
       names: ['evaluations', labelOf(objective)],
       extra: [line()],
     }),
@@ -177,7 +179,7 @@ export function front(page: StudyPage, picking: Picking): HTMLElement {
   function scaleFor(value: (dot: Dot) => number): Scale {
     const values = page.answers.map(value).filter(Number.isFinite);
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    const log = low > 0 && high > 1000 * low;
+    const log = low > 0 && high > 100 * low;
     const margin = (high - low) / 4 || Math.abs(high) || 1;
     return {
       log,
@@ -186,14 +188,12 @@ export function front(page: StudyPage, picking: Picking): HTMLElement {
     };
   }
   const made: Plot = scatter(page, picking, {
-    ...{
-      name: 'front',
-      height: 400,
-      caption:
-        names.length > 2
-          ? [chooser('across', 0), chooser('up', 1)]
-          : 'Pick a point to see its settings.',
-    },
+    name: 'front',
+    height: 400,
+    caption:
+      names.length > 2
+        ? [chooser('across', 0), chooser('up', 1)]
+        : 'Pick a point to see its settings.',
     clouds: () => [
       ...background(page).map((cloud) => ({ ...cloud, style: { ...cloud.style, silent: true } })),
       {
@@ -238,11 +238,13 @@ export function constraint(page: StudyPage, picking: Picking, metric: string): H
       lineStyle: { type: 'dashed', width: 1.5 },
     }) as const;
   return scatter(page, picking, {
-    ...{ name: `constraint ${metric}`, height: 230, clouds: () => background(page) },
+    name: `constraint ${metric}`,
+    height: 230,
+    clouds: () => background(page),
     frame: () => ({
       x: (dot) => dot.order,
       y,
-      scales: [LINEAR, scaleOf(page.dots.map(y), bounds)],
+      scales: [COUNTS, scaleOf(page.dots.map(y), bounds)],
       names: ['evaluations', metric],
       extra: bounds.map(line) as EChartsOption['series'],
     }),

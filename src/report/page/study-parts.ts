@@ -135,13 +135,11 @@ export function strategies({ details }: StudyPage): HTMLElement | undefined {
     xAxis: axis('evaluations'),
     yAxis: categories(names),
     series: names.map((name, row) => ({
-      ...{
-        type: 'scatter',
-        silent: true,
-        symbol: 'rect',
-        symbolSize: [3, 16],
-        color: seriesColour(row),
-      },
+      type: 'scatter',
+      silent: true,
+      symbol: 'rect',
+      symbolSize: [3, 16],
+      color: seriesColour(row),
       data: steps
         .filter(({ strategy }) => strategy === name)
         .map(({ proposal }) => [proposal + 1, row]),

@@ -144,12 +144,10 @@ export function studySections(page: StudyPage): (HTMLElement | undefined)[] {
     ),
     lines && section('Settings and results', undefined, lines),
     several ? progress() : undefined,
-    ...[
-      importance(page),
-      constraints(page, picking),
-      failures(page),
-      timeline(page),
-      strategies(page),
-    ],
+    importance(page),
+    constraints(page, picking),
+    failures(page),
+    timeline(page),
+    strategies(page),
   ];
 }
