@@ -9,6 +9,7 @@ import {
   nonDominated,
   paretoRanks,
 } from 'thalweg/analysis';
+import { scoreFront } from 'thalweg/benchmarks';
 import { describe, expect, test } from 'vitest';
 import { dominates, uniforms } from './helpers.js';
 
@@ -144,6 +145,8 @@ test.each([
   [() => paretoRanks(list('1,2 1,x')), /points\[1\]\[1\] is NaN/],
   [() => nonDominated([{ x: [0], values: [1, 2] }]), /point\.values/],
   [() => igd(list('1,2'), []), /at least one point/],
+  [() => scoreFront(list('1,2'), []), /at least one point/],
+  [() => scoreFront(list('1,2,3'), list('0,1 1,0')), /points\[0\] .* must have 2 values/],
 ])('bad input is refused by name: %#', (call, message) => expect(call).toThrow(message));
 
 test('a hypervolume past the limit is refused, counting only the non-dominated', () => {

@@ -166,13 +166,37 @@ test('sortRows is a stable lexicographic sort', () => {
       const order = memory.allocate(rows.length * 4);
       kernels.identity(order, rows.length);
       kernels.shuffle(order, rows.length);
-      const expected = [...memory.integers(order, rows.length)].sort(
-        (a, b) => sign(rows[a][0], rows[b][0]) || sign(rows[a][1], rows[b][1]),
-      );
-      kernels.sortRows(order, rows.length, memory.store(rows.flat()), 16, 2);
-      expect([...memory.integers(order, rows.length)]).toEqual(expected);
+      const byKeys = (a, b) => sign(rows[a][0], rows[b][0]) || sign(rows[a][1], rows[b][1]);
+      const expected = [...memory.integers(order, rows.length)].sort(byKeys);
+      const sorted = () => {
+        kernels.sortRows(order, rows.length, memory.store(rows.flat()), 16, 2);
+        return [...memory.integers(order, rows.length)];
+      };
+      expect(sorted()).toEqual(expected);
+      // Again with a few rows out of place, on either side of where it changes its method.
+      for (const i of expected.toReversed().slice(0, rows.length % 6)) rows[i] = [-1, 0];
+      expect(sorted()).toEqual(expected.toSorted(byKeys));
     }),
   );
+});
+
+test.each([1, 2, 7])('associate finds the nearest line for each of %i points', (count) => {
+  const { kernels, memory } = setUp();
+  const dot = (a, b) => a.reduce((sum, v, m) => sum + v * b[m], 0);
+  const points = draws(count, () => draws(3, kernels.uniform));
+  const lines = draws(9, () => draws(3, kernels.uniform)).map((line) =>
+    line.map((v) => v / Math.hypot(...line)),
+  );
+  const [columns] = [0, 1, 2].map((m) => memory.store(points.map((point) => point[m])));
+  const [nearest, distances] = [memory.allocate(4 * count), memory.allocate(8 * count)];
+  kernels.associate(nearest, distances, columns, count, memory.store(lines.flat()), 9, 3);
+  for (const [i, point] of points.entries()) {
+    const gaps = lines.map((line) =>
+      Math.hypot(...point.map((v, m) => v - dot(point, line) * line[m])),
+    );
+    expect(memory.integers(nearest, count)[i]).toBe(gaps.indexOf(Math.min(...gaps)));
+    expect(memory.numbers(distances, count)[i]).toBeCloseTo(Math.min(...gaps) ** 2, 12);
+  }
 });
 
 test('memory handed out again is zero, and survives growth and a save', () => {

@@ -33,6 +33,7 @@ test.each(problems)('$name with $objectives objectives', async (golden) => {
   for (const { x, f, violations } of points) {
     expectNear(problem.evaluate(x), f);
     if (violations) expectNear(problem.violations(x), violations);
+    if (violations) expect(() => problem.violations(x.slice(1))).toThrow(/variables/);
   }
 });
 

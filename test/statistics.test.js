@@ -1,7 +1,14 @@
 // The statistical tests against scipy's values. Where it gives NaN, ours are flagged, with p = 1.
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { friedmanTest, holm, rankSumTest, signedRankTest, tTest } from 'thalweg/analysis';
+import {
+  compareAlgorithms,
+  friedmanTest,
+  holm,
+  rankSumTest,
+  signedRankTest,
+  tTest,
+} from 'thalweg/analysis';
 import { describe, expect, test } from 'vitest';
 import { chiSquareTail, normalTail, studentTail } from '../src/analysis/distributions.ts';
 
@@ -84,5 +91,18 @@ test.each([
   [() => rankSumTest(new Float64Array(200), [1, 2], { method: 'exact' }), /at most 150/],
   [() => signedRankTest([1, 2], [1, 2, 3]), /rankSumTest/],
   [() => friedmanTest([[1, 2], new Float64Array(3)]), /rows\[1\].*2 values/],
+  [
+    () =>
+      compareAlgorithms(
+        [
+          [
+            [1, 2],
+            [3, 1 / 0],
+          ],
+        ],
+        { test: 'welch' },
+      ),
+    /samples\[0\]\[1\]\[1\] is Infinity/,
+  ],
   [() => holm([0.1, 5]), /p\[1\] is 5/],
 ])('bad input is refused by name: %#', (call, message) => expect(call).toThrow(message));

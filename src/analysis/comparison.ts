@@ -57,8 +57,12 @@ export function compareAlgorithms(
     const problem = "each problem needs a list of runs' values for each of two or more algorithms.";
     throw invalid('samples', samples, problem, 'invalid-call');
   }
+  // A mean cannot be taken of infinite values.
+  const infinite = test === 'rank-sum';
   const rows = samples.map((row: readonly Sample[], i) =>
-    row.map((runs, j) => checkSample(`samples[${i}][${j}]`, runs, 1).map((value) => sign * value)),
+    row.map((runs, j) =>
+      checkSample(`samples[${i}][${j}]`, runs, 1, infinite).map((value) => sign * value),
+    ),
   );
   const duels = rows.map(([first, ...rivals]) => {
     const tests = rivals.map((rival) => duel(first, rival, test));

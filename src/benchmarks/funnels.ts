@@ -2,9 +2,10 @@
 // the centre of the box, so each also comes shifted, and shifted and rotated.
 import { wholeNumber } from '../core/checks.js';
 import { LIMITS } from '../core/limits.js';
-import { addScaled, dot } from '../parts/surrogates/descent.js';
+import { dot } from '../parts/surrogates/descent.js';
 import { box } from '../space/variables.js';
 import { type Base, compileBlocks } from './blocks.js';
+import { orthonormalTo } from './orthonormal.js';
 import { checkLength, type ProblemEntry, type SingleProblem } from './problem.js';
 
 interface Funnel {
@@ -59,9 +60,7 @@ export function rotationOf(size: number): Float64Array[] {
       Math.sin(i * (k + 1) * (i + 2 * (k + 1)) + i),
     );
     // A second pass removes what rounding left.
-    for (const other of [...rows, ...rows]) addScaled(row, other, -dot(row, other));
-    const length = Math.sqrt(dot(row, row));
-    rows.push(row.map((value) => value / length));
+    rows.push(orthonormalTo([...rows, ...rows], row));
   }
   return rows;
 }

@@ -1,5 +1,5 @@
 // What a run is measured by.
-import { igd, igdPlus } from '../analysis/distance.js';
+import { commonObjectives, igd, igdPlus } from '../analysis/distance.js';
 import { nonDominated } from '../analysis/dominance.js';
 import { hypervolume, mostHypervolumePoints } from '../analysis/hypervolume.js';
 import type { Run } from '../run/run.js';
@@ -21,7 +21,7 @@ export function scoreFront(
   points: readonly ArrayLike<number>[],
   front: readonly number[][],
 ): Metrics {
-  const ideal = front[0].map((_, m) =>
+  const ideal = Array.from({ length: commonObjectives(points, front) }, (_, m) =>
     front.reduce((least, point) => Math.min(least, point[m]), Number.POSITIVE_INFINITY),
   );
   const ranges = ideal.map((least, m) =>
@@ -32,13 +32,9 @@ export function scoreFront(
   const found = nonDominated(points).map(scale);
   const wanted = front.map(scale);
   const exact = Math.max(found.length, USUAL_SIZE) <= mostHypervolumePoints(ideal.length);
+  const corner = ideal.map(() => REFERENCE);
   return {
-    ...(exact && {
-      hv: hypervolume(
-        found,
-        ideal.map(() => REFERENCE),
-      ),
-    }),
+    ...(exact && { hv: hypervolume(found, corner) }),
     igd: igd(found, wanted),
     'igd+': igdPlus(found, wanted),
   };

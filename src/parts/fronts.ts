@@ -1,5 +1,5 @@
 // Choosing among rows of scores that the host holds: each a violation and then the values.
-import type { SearchMachine } from '../core/context.js';
+import type { Handle, SearchMachine } from '../core/context.js';
 
 /** The non-dominated rows, in lexicographic order. Of equal rows, the first stays. */
 export function nonDominatedRows(
@@ -42,6 +42,12 @@ function scaledColumns(
     for (let i = 0; i < rows.length; i++) column[i] = (column[i] - lowest) / range;
     return column;
   });
+}
+
+/** Stores each objective's values as a padded row, one after another, and gives the first. */
+export function storeColumns(columns: ArrayLike<number>[], { memory }: SearchMachine): Handle {
+  // Blocks are padded to whole vectors, and lie in the order of their allocation.
+  return columns.map((column) => memory.store(column))[0];
 }
 
 function lowestOf(column: Float64Array): number {
@@ -104,13 +110,13 @@ function farthestApart(
   columns: Float64Array[],
   first: number[],
   count: number,
-  { kernels, memory }: SearchMachine,
+  machine: SearchMachine,
 ): Int32Array {
+  const { kernels, memory } = machine;
   return memory.briefly(() => {
     const chosen = memory.allocate(count * 4);
     memory.i32.set(first, chosen >>> 2);
-    // Blocks are padded to whole vectors, so these lie one after another as the kernel reads them.
-    const [start] = columns.map((column) => memory.store(column));
+    const start = storeColumns(columns, machine);
     kernels.spread(chosen, first.length, count, start, columns[0].length, columns.length);
     return memory.integers(chosen, count).slice();
   });
@@ -204,7 +210,7 @@ function byShortfall(
   const rest = columns.map((column) => column.subarray(fixed));
   const targets = farthestApart(rest, [0], Math.min(TARGETS, rest[0].length), machine);
   return memory.briefly(() => {
-    const [start] = columns.map((column) => memory.store(column));
+    const start = storeColumns(columns, machine);
     const places = memory.allocate((fixed + targets.length) * 4);
     const chosen = memory.allocate(count * 4);
     kernels.identity(places, fixed);

@@ -54,7 +54,7 @@ export function defineGenerational<Settings, State extends { readonly members: P
       context.memory.f64.set(x, doorway.points.start >>> 3);
       setOutcome(doorway, 0, outcome, context);
       if (method.admit) method.admit(state.method, doorway, settings, context);
-      else replaceWorst(state.method.members, doorway, 0, context);
+      else replaceWorst(state.method.members, doorway, context);
     }
     const { population, rows } = method.step(state.method, settings, context, state.steps++);
     state.population = population;
@@ -129,7 +129,11 @@ export function defineGenerational<Settings, State extends { readonly members: P
 
 /** Starts again from uniform members. Nothing may be pending. */
 export function rewind(state: GenerationalState<unknown, { readonly members: Population }>): void {
-  const population = state.method.members;
-  const progress = { steps: 0, size: population.size, proposed: 0, observed: 0 };
-  Object.assign(state, { ...progress, population, rows: undefined, arrivals: [] });
+  state.population = state.method.members;
+  state.rows = undefined;
+  state.size = state.population.size;
+  state.steps = 0;
+  state.proposed = 0;
+  state.observed = 0;
+  state.arrivals = [];
 }

@@ -9,6 +9,7 @@ import {
   populationSizeOption,
   type Rows,
   row,
+  weightedCentre,
 } from './population.js';
 
 export interface Swarm {
@@ -23,6 +24,19 @@ export function createSwarm(size: number, context: Context): Swarm {
     velocities: createRows(size, context),
     order: createOrder(size, context),
   };
+}
+
+export interface CentredSwarm extends Swarm {
+  readonly centre: Handle; // x̄
+}
+
+export function createCentredSwarm(size: number, context: Context): CentredSwarm {
+  return { centre: createRows(1, context).start, ...createSwarm(size, context) };
+}
+
+/** Puts the centre at the mean of the particles. */
+export function centreOnMean({ members, centre }: CentredSwarm, context: Context): void {
+  weightedCentre(centre, members, new Float64Array(members.size).fill(1 / members.size), context);
 }
 
 /** v ← r₁v + r₂(teacher − x) + pull·r₃(guide − x); x ← clamp(x + v) */

@@ -17,13 +17,21 @@ export function entries({ handle, size }: Order, { memory }: Context): Int32Arra
   return memory.integers(handle, size).slice();
 }
 
+export function entryAt({ handle }: Order, position: number, { memory }: Context): number {
+  return memory.i32[(handle >>> 2) + position];
+}
+
 export function shuffled(order: Order, context: Context): Int32Array {
   context.kernels.shuffle(order.handle, order.size);
   return entries(order, context);
 }
 
-/** The members' numbers, best first. Ties stay as `order` last had them. */
-export function ranked(order: Order, { scores }: Population, context: Context): Int32Array {
-  context.kernels.sortRows(order.handle, order.size, scores.start, scores.bytes, 2);
+/** Puts the members' numbers in `order`, best first. Ties stay as it last had them. */
+export function sortByRank(order: Order, { scores }: Population, { kernels }: Context): void {
+  kernels.sortRows(order.handle, order.size, scores.start, scores.bytes, 2);
+}
+
+export function ranked(order: Order, members: Population, context: Context): Int32Array {
+  sortByRank(order, members, context);
   return entries(order, context);
 }

@@ -105,19 +105,29 @@ export function bestMember(members: Population, context: Context): number {
   return best;
 }
 
-/** Puts member `j` of `from` in place of the worst of `members`, if it is better. */
-export function replaceWorst(
-  members: Population,
-  from: Population,
-  j: number,
-  context: Context,
-): void {
+/** The last of the worst members. */
+function worstMember({ scores, size }: Population, { memory: { f64 } }: Context): number {
+  const width = scores.bytes >>> 3;
   let worst = 0;
-  for (let i = 1; i < members.size; i++) {
-    if (compareMembers(members, i, members, worst, context) >= 0) worst = i;
+  let violation = Number.NEGATIVE_INFINITY;
+  let value = 0;
+  for (let i = 0, at = scores.start >>> 3; i < size; i++, at += width) {
+    if (compare(f64[at], f64[at + 1], violation, value) < 0) continue;
+    worst = i;
+    violation = f64[at];
+    value = f64[at + 1];
   }
-  if (compareMembers(from, j, members, worst, context) < 0) {
-    copyMember(members, worst, from, j, context);
+  return worst;
+}
+
+/** Each of the `arrivals` in turn takes the place of the worst member, if it is better. */
+export function replaceWorst(members: Population, arrivals: Population, context: Context): void {
+  let worst: number | undefined;
+  for (let i = 0; i < arrivals.size; i++) {
+    worst ??= worstMember(members, context);
+    if (compareMembers(arrivals, i, members, worst, context) >= 0) continue;
+    copyMember(members, worst, arrivals, i, context);
+    worst = undefined;
   }
 }
 

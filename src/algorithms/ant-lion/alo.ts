@@ -56,7 +56,5 @@ export const alo = /* @__PURE__ */ defineGenerational({
     return { population: ants };
   },
 
-  select({ members, ants }, _settings, context) {
-    for (let i = 0; i < ants.size; i++) replaceWorst(members, ants, i, context);
-  },
+  select: ({ members, ants }, _settings, context) => replaceWorst(members, ants, context),
 });

@@ -164,10 +164,10 @@ function variant(name: string, summary: string, defaults: Pick<Settings, 'update
     },
 
     start: ({ populationSize, archiveSize }, context) => ({
-      ...createPool(populationSize, populationSize, context),
       antlions: createNicheArchive(archiveSize, populationSize, context),
       iteration: 0,
       opposing: false,
+      ...createPool(populationSize, populationSize, context),
     }),
 
     begin: afterEvaluation,

@@ -12,7 +12,7 @@ import { defineAlgorithm } from '../../core/algorithm.js';
 import type { Context, Handle } from '../../core/context.js';
 import { realOption } from '../../core/options.js';
 import { compareOutcomes, copyOutcome, failedOutcome, type Outcome } from '../../core/outcome.js';
-import { createOrder, type Order } from '../../parts/order.js';
+import { createOrder, entryAt, type Order } from '../../parts/order.js';
 import { createRows } from '../../parts/population.js';
 import { clamped, setVariable, variable } from '../../parts/sparse.js';
 
@@ -42,10 +42,6 @@ export interface State {
 
 const isUsable = ({ values }: Outcome) => values[0] < Number.POSITIVE_INFINITY;
 
-function variableAt({ order }: State, position: number, { memory }: Context): number {
-  return memory.i32[(order.handle >>> 2) + position];
-}
-
 function startRound(state: State, context: Context): void {
   const { steps, firstSteps, order } = state;
   for (let j = 0; j < steps.length; j++) if (steps[j] < SMALLEST_STEP) steps[j] = firstSteps[j];
@@ -73,7 +69,7 @@ function demote(state: State, context: Context): void {
 
 function endVisit(state: State, improved: boolean, gain: number, context: Context): void {
   const { order, losses } = state;
-  const j = variableAt(state, state.position, context);
+  const j = entryAt(state.order, state.position, context);
   setVariable(losses, j, -gain, context);
   if (!improved) state.steps[j] /= 2;
   state.move = 'down';
@@ -97,7 +93,7 @@ function takeArrival(state: State, context: Context): void {
 }
 
 function stepVariable(state: State, context: Context): void {
-  const j = variableAt(state, state.position, context);
+  const j = entryAt(state.order, state.position, context);
   const x = variable(state.point, j, context);
   if (x === context.box.lower[j]) state.move = 'up';
   const step = state.move === 'down' ? -state.steps[j] : state.steps[j] / 2;
@@ -181,7 +177,7 @@ export const mtsLs1 = /* @__PURE__ */ defineAlgorithm({
       endVisit(state, true, gain, context);
       return;
     }
-    setVariable(state.point, variableAt(state, state.position, context), state.before, context);
+    setVariable(state.point, entryAt(state.order, state.position, context), state.before, context);
     if (order > 0 && state.move === 'down') state.move = 'up';
     else endVisit(state, false, 0, context);
   },

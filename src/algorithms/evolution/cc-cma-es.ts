@@ -96,8 +96,9 @@ export const ccCmaEs = /* @__PURE__ */ defineDirected({
     generations: integerOption({ about: "Generations in a group's turn", min: 1, default: 100 }),
   },
 
-  start: (settings, context): State => ({
-    ...settings,
+  start: ({ packSize, generations }, context): State => ({
+    packSize,
+    generations,
     desk: createDesk({ width: 1, smooth: false }, context),
     gauge: undefined,
     survey: undefined,

@@ -41,8 +41,8 @@ export const lShade = /* @__PURE__ */ defineGenerational({
   },
 
   start: ({ populationSize, archiveRate }, context) => ({
-    ...createShade(populationSize, Math.round(archiveRate * populationSize), HISTORY, context),
     spent: populationSize,
+    ...createShade(populationSize, Math.round(archiveRate * populationSize), HISTORY, context),
   }),
 
   step: (state, { greed }, context) => ({ population: makeTrials(state, () => greed, context) }),

@@ -18,9 +18,11 @@ import {
   objectiveOf,
   type Population,
   row,
-  violationOf,
 } from '../../parts/population.js';
 import { distinctPair } from '../../parts/sparse.js';
+
+/** Stands in for a weight of zero, so that every objective counts. */
+const LEAST_WEIGHT = 1e-6;
 
 interface State {
   /** One for each weight vector. */
@@ -52,17 +54,11 @@ function updateIdeal({ ideal }: State, points: Population, context: Context): vo
   }
 }
 
-/** The Tchebycheff cost of point `i` under `weights`. */
-function cost(
-  points: Population,
-  i: number,
-  weights: number[],
-  ideal: number[],
-  context: Context,
-): number {
+/** The Tchebycheff cost, under `weights`, of the values from `numbers[first]` on. */
+function cost(numbers: Float64Array, first: number, weights: number[], ideal: number[]): number {
   let most = 0;
   for (let m = 0; m < ideal.length; m++) {
-    most = Math.max(most, (weights[m] || 1e-6) * (objectiveOf(points, i, m, context) - ideal[m]));
+    most = Math.max(most, (weights[m] || LEAST_WEIGHT) * (numbers[first + m] - ideal[m]));
   }
   return most;
 }
@@ -76,18 +72,21 @@ function replace(
   context: Context,
 ): void {
   const { members, weights, ideal } = state;
-  const violation = violationOf(child, 0, context);
+  const { below } = context.kernels;
+  const { f64 } = context.memory;
+  const own = child.scores.start >>> 3;
   updateIdeal(state, child, context);
   for (let left = pool.length, replaced = 0; left > 0 && replaced < most; left--) {
-    const drawn = context.kernels.below(left);
+    const drawn = below(left);
     const member = pool[drawn];
     pool[drawn] = pool[left - 1];
     pool[left - 1] = member;
+    const rival = row(members.scores, member) >>> 3;
     const order = compare(
-      violation,
-      cost(child, 0, weights[member], ideal, context),
-      violationOf(members, member, context),
-      cost(members, member, weights[member], ideal, context),
+      f64[own],
+      cost(f64, own + 1, weights[member], ideal),
+      f64[rival],
+      cost(f64, rival + 1, weights[member], ideal),
     );
     if (order >= 0) continue;
     copyMember(members, member, child, 0, context);

@@ -9,6 +9,7 @@ import type { Context } from '../../core/context.js';
 import { LIMITS } from '../../core/limits.js';
 import { RULED_OUT } from '../../core/outcome.js';
 import { directions } from '../../parts/directions.js';
+import { storeColumns } from '../../parts/fronts.js';
 import { defineGenerational } from '../../parts/generations.js';
 import {
   anyMember,
@@ -74,21 +75,30 @@ function intercepts(state: State, firstFront: number[][], values: number[][]): n
   );
 }
 
-/** The line nearest to a normalised point, and the squared distance to it. */
-function associate(point: number[], lines: Float64Array): { line: number; distance: number } {
-  let [line, longest] = [0, 0];
-  for (let at = 0; at < lines.length; at += point.length) {
-    let along = 0;
-    for (let m = 0; m < point.length; m++) along += point[m] * lines[at + m];
-    if (along > longest) {
-      longest = along;
-      line = at / point.length;
-    }
-  }
-  return {
-    line,
-    distance: point.reduce((sum, value) => sum + value * value, 0) - longest * longest,
-  };
+/** For each of the `values`, once scaled: the nearest line, and the squared distance to it. */
+function associate(
+  { ideal, lines }: State,
+  values: number[][],
+  scales: number[],
+  context: Context,
+) {
+  const { kernels, memory, objectives } = context;
+  const count = values.length;
+  return memory.briefly(() => {
+    const columns = storeColumns(
+      ideal.map((best, m) => values.map((point) => (point[m] - best) / scales[m])),
+      context,
+    );
+    const nearest = memory.allocate(4 * count);
+    const distances = memory.allocate(8 * count);
+    const units = memory.store(lines);
+    const lineCount = lines.length / objectives;
+    kernels.associate(nearest, distances, columns, count, units, lineCount, objectives);
+    return {
+      nearest: memory.integers(nearest, count).slice(),
+      distances: memory.numbers(distances, count).slice(),
+    };
+  });
 }
 
 /** Fills the last places from the lines that have the fewest survivors. */
@@ -97,9 +107,9 @@ function byNiches(state: State, context: Context): Thinning {
   let firstFront = 0;
   return ({ size, start }, keep) => {
     firstFront ||= size;
-    const order = memory.integers(state.order, start + size);
-    if (keep === size || violationOf(state.all, order[start], context) >= RULED_OUT) return;
-    const rows = [...order];
+    if (keep === size) return;
+    const rows = [...memory.integers(state.order, start + size)];
+    if (violationOf(state.all, rows[start], context) >= RULED_OUT) return;
     const values = rows.map((row) =>
       state.ideal.map((_, m) => objectiveOf(state.all, row, m, context)),
     );
@@ -108,15 +118,13 @@ function byNiches(state: State, context: Context): Thinning {
       survivors: 0,
       waiting: [] as { row: number; distance: number }[],
     }));
-    for (const [i, point] of values.entries()) {
-      const { line, distance } = associate(
-        point.map((value, m) => (value - state.ideal[m]) / scales[m]),
-        state.lines,
-      );
-      if (i < start) niches[line].survivors++;
-      else niches[line].waiting.push({ row: rows[i], distance });
+    const { nearest, distances } = associate(state, values, scales, context);
+    for (let i = 0; i < rows.length; i++) {
+      if (i < start) niches[nearest[i]].survivors++;
+      else niches[nearest[i]].waiting.push({ row: rows[i], distance: distances[i] });
     }
 
+    const order = memory.integers(state.order, start + size);
     let place = start;
     for (let fewest = 0; place < start + keep; fewest++) {
       const open = niches.filter(
@@ -157,10 +165,10 @@ export const nsga3 = /* @__PURE__ */ defineGenerational<
       return weights.map((weight) => weight / length);
     };
     return {
-      ...createPool(populationSize, populationSize, context),
       lines: Float64Array.from(directions(context.objectives, populationSize).flatMap(unit)),
       ideal: new Array(context.objectives).fill(Number.POSITIVE_INFINITY),
       extremes: [],
+      ...createPool(populationSize, populationSize, context),
     };
   },
 

@@ -42,7 +42,9 @@ function newtonOf({ reals }: Block, roams: boolean, context: Context): QuasiNewt
   const memory =
     size <= WHOLE_MATRIX ? 0 : Math.max(8, Math.min(MOST_PAIRS, Math.floor(NUMBERS / 2 / size)));
   const slice = Math.max(Math.min((context.constraints > 0 ? 10 : 30) * size, 300), 4 * size);
-  return { ...createQuasiNewton(reals, { memory, slice }, context), roams };
+  const job = createQuasiNewton(reals, { memory, slice }, context);
+  job.roams = roams;
+  return job;
 }
 
 function evolutionOf({ variables }: Block, context: Context): Evolution {

@@ -11,7 +11,7 @@ import type { Scan } from '../../parts/tasks/scan.js';
 import type { Sweep } from '../../parts/tasks/sweep.js';
 
 /** Local arms improve on the best point. The others look for a better valley. */
-export const LOCAL = ['sweep', 'newton', 'smoothed', 'banded', 'axisSweep', 'refine'] as const;
+const LOCAL = ['sweep', 'newton', 'smoothed', 'banded', 'axisSweep', 'refine'] as const;
 export type Role =
   (typeof LOCAL)[number] | 'terrain' | 'scan' | 'axes' | 'axisScan' | 'restart' | 'roam';
 
@@ -72,7 +72,11 @@ export interface Block {
 export const isLocal = ({ role }: Arm) => (LOCAL as readonly Role[]).includes(role);
 
 export function addArm(block: Block, role: Role, rate: number): Arm {
-  const history = {
+  const arm = {
+    role,
+    block,
+    job: undefined,
+    rate,
     peak: 0,
     claim: 0,
     gain: 0,
@@ -81,17 +85,10 @@ export function addArm(block: Block, role: Role, rate: number): Arm {
     restedAt: 0,
     restedValue: 0,
     misses: 0,
-    runs: 0,
-  };
-  const arm = {
-    role,
-    block,
-    job: undefined,
-    rate,
     asleep: false,
     moved: false,
     jumped: false,
-    ...history,
+    runs: 0,
   };
   block.arms[role] = arm;
   return arm;

@@ -84,7 +84,7 @@ function nextJob(state: State, structure: Structure, context: Context): Job {
   const next = schedule(structure.blocks, state.accounts, desk);
   state.surveying = next.arm.block.faint && isQuieter(structure, desk);
   if (state.surveying) return createGauge(variables);
-  state.turn = { ...next, spent: desk.spent, value: desk.bestValue, voids: desk.voids };
+  state.turn = { spent: desk.spent, value: desk.bestValue, voids: desk.voids, ...next };
   return pull(next.arm, desk, context);
 }
 

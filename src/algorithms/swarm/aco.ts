@@ -8,7 +8,7 @@
  */
 import { realOption } from '../../core/options.js';
 import { defineGenerational } from '../../parts/generations.js';
-import { createOrder, ranked } from '../../parts/order.js';
+import { createOrder, entryAt, sortByRank } from '../../parts/order.js';
 import {
   createPopulation,
   populationSizeOption,
@@ -52,9 +52,9 @@ export const aco = /* @__PURE__ */ defineGenerational({
 
   step({ members, ants, order, ranks }, { spread }, context) {
     const { kernels, box } = context;
-    const byRank = ranked(order, members, context);
+    sortByRank(order, members, context);
     for (let ant = 0; ant < ants.size; ant++) {
-      const guide = row(members.points, byRank[spin(ranks, context)]);
+      const guide = row(members.points, entryAt(order, spin(ranks, context), context));
       const x = row(ants.points, ant);
       // σ = ξ · Σ |member − guide| / (k − 1); x ← clamp(guide + zσ)
       kernels.totalDistance(x, members.points.start, guide, members.size, box.rowBytes);
@@ -63,7 +63,5 @@ export const aco = /* @__PURE__ */ defineGenerational({
     return { population: ants };
   },
 
-  select({ members, ants }, _settings, context) {
-    for (let ant = 0; ant < ants.size; ant++) replaceWorst(members, ants, ant, context);
-  },
+  select: ({ members, ants }, _settings, context) => replaceWorst(members, ants, context),
 });

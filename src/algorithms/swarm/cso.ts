@@ -5,9 +5,14 @@
  * one for the rest; we take the second, since an optimiser is not told which it faces.
  */
 import { defineGenerational } from '../../parts/generations.js';
-import { competitiveOptions, createSwarm, learn } from '../../parts/learning.js';
+import {
+  centreOnMean,
+  competitiveOptions,
+  createCentredSwarm,
+  learn,
+} from '../../parts/learning.js';
 import { shuffled } from '../../parts/order.js';
-import { compareMembers, createRows, weightedCentre } from '../../parts/population.js';
+import { compareMembers } from '../../parts/population.js';
 
 export const cso = /* @__PURE__ */ defineGenerational({
   name: 'cso',
@@ -15,14 +20,11 @@ export const cso = /* @__PURE__ */ defineGenerational({
   revision: 1,
   options: competitiveOptions,
 
-  start: ({ populationSize }, context) => ({
-    ...createSwarm(populationSize, context),
-    centre: createRows(1, context).start,
-  }),
+  start: ({ populationSize }, context) => createCentredSwarm(populationSize, context),
 
   step(swarm, { centrePull }, context) {
     const { members, centre } = swarm;
-    weightedCentre(centre, members, new Float64Array(members.size).fill(1 / members.size), context);
+    centreOnMean(swarm, context);
     const order = shuffled(swarm.order, context);
     const losers = new Int32Array(members.size / 2);
     for (let pair = 0; pair < losers.length; pair++) {

@@ -8,14 +8,9 @@
  */
 import type { Context } from '../../core/context.js';
 import { defineGenerational } from '../../parts/generations.js';
-import { competitiveOptions, createSwarm, learn } from '../../parts/learning.js';
+import { competitiveOptions, createCentredSwarm, learn } from '../../parts/learning.js';
 import { ranked } from '../../parts/order.js';
-import {
-  createRows,
-  feasibleValue,
-  type Population,
-  weightedCentre,
-} from '../../parts/population.js';
+import { feasibleValue, type Population, weightedCentre } from '../../parts/population.js';
 
 /** Weights that sum to 1, falling linearly from the best value to nothing at the worst finite one. */
 function fitnessWeights(members: Population, order: Int32Array, context: Context): Float64Array {
@@ -40,10 +35,7 @@ export const rblso = /* @__PURE__ */ defineGenerational({
   revision: 1,
   options: competitiveOptions,
 
-  start: ({ populationSize }, context) => ({
-    ...createSwarm(populationSize, context),
-    centre: createRows(1, context).start,
-  }),
+  start: ({ populationSize }, context) => createCentredSwarm(populationSize, context),
 
   step(swarm, { centrePull }, context) {
     const { members, centre } = swarm;

@@ -6,19 +6,17 @@
 import type { Context, Handle } from '../../core/context.js';
 import { realOption } from '../../core/options.js';
 import { defineGenerational } from '../../parts/generations.js';
-import { createSwarm, type Swarm } from '../../parts/learning.js';
+import { type CentredSwarm, centreOnMean, createCentredSwarm } from '../../parts/learning.js';
 import { ranked } from '../../parts/order.js';
-import { createRows, populationSizeOption, row, weightedCentre } from '../../parts/population.js';
+import { createRows, populationSizeOption, row } from '../../parts/population.js';
 
-export interface SocialSwarm extends Swarm {
-  readonly centre: Handle; // x̄
+export interface SocialSwarm extends CentredSwarm {
   /** For each variable, the position of its own demonstrator. */
   readonly example: Handle;
 }
 
 export function createSocialSwarm(size: number, context: Context): SocialSwarm {
-  const [centre, example] = [0, 1].map(() => createRows(1, context).start);
-  return { ...createSwarm(size, context), centre, example };
+  return { example: createRows(1, context).start, ...createCentredSwarm(size, context) };
 }
 
 /** Moves the particles that learn in this generation, and gives their numbers. */
@@ -30,7 +28,7 @@ export function learnSocially(
   const { kernels, box, dimension } = context;
   const { members, velocities, centre, example } = swarm;
   const { size, points } = members;
-  weightedCentre(centre, members, new Float64Array(size).fill(1 / size), context);
+  centreOnMean(swarm, context);
   const order = ranked(swarm.order, members, context);
   const reluctance = kernels.log(Math.ceil(dimension / 100)) / 2;
   const learners: number[] = [];

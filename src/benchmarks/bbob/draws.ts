@@ -1,4 +1,6 @@
 // The random numbers that define BBOB's instances. Each draw starts afresh from a seed.
+import { orthonormalTo } from '../orthonormal.js';
+
 const MODULUS = 2_147_483_647;
 const SHELF = 32;
 
@@ -42,13 +44,7 @@ export function drawRotation(size: number, seed: number): Float64Array[] {
   const all = normals(size * size, seed);
   const columns: Float64Array[] = [];
   for (let j = 0; j < size; j++) {
-    const column = all.slice(j * size, (j + 1) * size);
-    for (const earlier of columns) {
-      const along = dot(column, earlier);
-      for (let i = 0; i < size; i++) column[i] -= along * earlier[i];
-    }
-    const length = Math.sqrt(dot(column, column));
-    columns.push(column.map((value) => value / length));
+    columns.push(orthonormalTo(columns, all.subarray(j * size, (j + 1) * size)));
   }
   return columns;
 }
@@ -58,10 +54,4 @@ export function dealt(values: Float64Array, seed: number): Float64Array {
   const keys = uniforms(values.length, seed);
   const order = Array.from(keys.keys()).sort((a, b) => keys[a] - keys[b]);
   return Float64Array.from(order, (i) => values[i]);
-}
-
-export function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
 }

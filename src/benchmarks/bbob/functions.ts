@@ -2,7 +2,8 @@
  * The 24 noiseless functions of Black-Box Optimization Benchmarking (Hansen, Finck, Ros and Auger,
  * 2009). Their penalties for leaving [−5, 5] are left out, since that is the space.
  */
-import { dealt, dot, drawRotation, drawSolution, normals, uniforms } from './draws.js';
+import { dot } from '../../parts/surrogates/descent.js';
+import { dealt, drawRotation, drawSolution, normals, uniforms } from './draws.js';
 import type { Measure, Step, Steps } from './steps.js';
 
 /** The value above the optimum is `measure`, once `steps` have been applied to x. */

@@ -44,7 +44,7 @@ const TRANSFORMS: Record<Base, readonly Transform[]> = {
 
 const sizeOf = ({ overlap }: Design) => (overlap ? 905 : 1000);
 
-export function generateInstance(id: number, seed: number): Instance {
+function generateInstance(id: number, seed: number): Instance {
   const design = FUNCTIONS[id - 1];
   const stream = generatedStream(seed, id);
   const shift = drawShift(stream, design.overlap === 'conforming' ? 905 : 1000, design.base);

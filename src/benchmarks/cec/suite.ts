@@ -4,7 +4,7 @@ import { type Base, type Block, compileBlocks, solutionOf } from '../blocks.js';
 import { instanceLabel, type Problem } from '../problem.js';
 import type { Stream } from './stream.js';
 
-export function boundOf(base: Base): number {
+function boundOf(base: Base): number {
   return base === 'rastrigin' ? 5 : base === 'ackley' ? 32 : 100;
 }
 

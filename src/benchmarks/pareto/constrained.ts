@@ -15,6 +15,7 @@ import {
   productShape,
   sine,
   sphere,
+  unitBox,
 } from './definition.js';
 
 const squared = (v: number) => v * v;
@@ -73,8 +74,6 @@ function onSphere(x: Point, bias: number): number[] {
   for (let j = 2; j < x.length; j++) g += squared(x[j] - 0.5);
   return productShape([x[0] ** bias, x[1] ** bias], 3, 1 + g, cosine, sine);
 }
-
-const unitBox = (size: number) => Array.from({ length: size }, (): [number, number] => [0, 1]);
 
 /** At most 0 within 0.4 of a corner or the middle of the spherical front. */
 function outsideCaps(f: number[]): number {

@@ -54,16 +54,17 @@ export function entryOf({ name, suite, summary, scales, ...family }: Family): Pr
       );
       const { space, evaluate, violations, front } = family.formulas({ variables, objectives });
       const resized = objectives !== family.objectives || variables !== usual;
+      const checked = (formula: (x: Point) => number[]) => (x: Point) => {
+        checkLength(name, x, variables);
+        return formula(x);
+      };
       let reference: number[][] | undefined;
       const problem: ParetoProblem = {
         name,
         space,
         objectives,
-        evaluate(x) {
-          checkLength(name, x, variables);
-          return evaluate(x);
-        },
-        ...(violations && { violations }),
+        evaluate: checked(evaluate),
+        ...(violations && { violations: checked(violations) }),
         get front() {
           reference ??= front(problem);
           return reference;
@@ -74,6 +75,10 @@ export function entryOf({ name, suite, summary, scales, ...family }: Family): Pr
       return problem;
     },
   };
+}
+
+export function unitBox(variables: number): [number, number][] {
+  return Array.from({ length: variables }, () => [0, 1]);
 }
 
 export function evenly(count: number, from: number, to: number): number[] {

@@ -13,6 +13,7 @@ import {
   simplex,
   sine,
   sphere,
+  unitBox,
 } from './definition.js';
 
 interface Dtlz {
@@ -122,7 +123,7 @@ export const DTLZ = PROBLEMS.map(({ summary, distance, evaluate, front }, index)
     variables: (objectives) => objectives - 1 + distance,
     scales: ['variables', 'objectives'],
     formulas: ({ variables, objectives }) => ({
-      space: Array.from({ length: variables }, () => [0, 1]),
+      space: unitBox(variables),
       evaluate: (x) => evaluate(x, objectives),
       front: () => front(objectives),
     }),

@@ -12,6 +12,7 @@ import {
   simplex,
   sine,
   sphere,
+  unitBox,
 } from './definition.js';
 import { offCentre, rotation } from './moved.js';
 
@@ -109,7 +110,7 @@ function ellipsoids(variables: number, objectives: number) {
     });
   };
   return {
-    space: Array.from({ length: variables }, (): [number, number] => [0, 1]),
+    space: unitBox(variables),
     evaluate(x: Point) {
       for (let j = 0; j < variables; j++) moved[j] = x[j] - origin[j];
       const z = rotate(moved);

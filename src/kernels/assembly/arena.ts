@@ -7,7 +7,7 @@ declare function grow(bytes: f64): void;
 /** Static data lies below. Fixed, so that a snapshot's handles outlive a rebuild of the kernels. */
 export const ARENA_START: usize = 32768;
 /** The arena opens with the random generator, so that a snapshot holds it. */
-export const GENERATOR_BYTES: usize = 1024;
+const GENERATOR_BYTES: usize = 1024;
 
 let top: usize = ARENA_START + GENERATOR_BYTES;
 /** Memory from here up was never handed out, so it is zero and costs nothing until touched. */

@@ -30,8 +30,18 @@ export function precedes(a: usize, b: usize, keys: i32): bool {
 
 /** Runs up to this long are left to the insertion sort. */
 const SHORT_RUN = 12;
+/** An order with up to this many rows out of place, as after one generation, is left to it too. */
+const FEW_STRAYS = 3;
 
-function insertionSort(order: usize, count: i32, rows: usize, bytes: usize, keys: i32): void {
+/** Gives up, with false, once it has moved more than `strays` rows. */
+function insertionSort(
+  order: usize,
+  count: i32,
+  rows: usize,
+  bytes: usize,
+  keys: i32,
+  strays: i32,
+): bool {
   for (let i = 1; i < count; i++) {
     const moving = get<i32>(order, i);
     const row = rows + usize(moving) * bytes;
@@ -40,12 +50,15 @@ function insertionSort(order: usize, count: i32, rows: usize, bytes: usize, keys
       set<i32>(order, j, get<i32>(order, j - 1));
     }
     set<i32>(order, j, moving);
+    strays -= i32(j < i);
+    if (strays < 0) return false;
   }
+  return true;
 }
 
 function mergeSort(order: usize, count: i32, rows: usize, bytes: usize, keys: i32): void {
   if (count <= SHORT_RUN) {
-    insertionSort(order, count, rows, bytes, keys);
+    insertionSort(order, count, rows, bytes, keys, count);
     return;
   }
   const middle = count >> 1;
@@ -124,13 +137,14 @@ function bucketSort(
     end = start;
   }
   release(marked);
-  insertionSort(order, count, rows, bytes, keys);
+  insertionSort(order, count, rows, bytes, keys, count);
 }
 
 /** Sorts `order` by the first `keys` numbers of each row, rising. Ties keep their order. */
 export function sortRows(order: usize, count: i32, rows: usize, bytes: usize, keys: i32): void {
-  if (count <= SHORT_RUN) insertionSort(order, count, rows, bytes, keys);
-  else bucketSort(order, count, rows, bytes, keys, 3);
+  const strays = count <= SHORT_RUN ? count : FEW_STRAYS;
+  if (insertionSort(order, count, rows, bytes, keys, strays)) return;
+  bucketSort(order, count, rows, bytes, keys, 3);
 }
 
 /** A scratch copy of `order`. @inline */

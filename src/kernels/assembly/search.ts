@@ -20,7 +20,7 @@ export { improveCover } from './pareto/cover';
 export { meanDistance } from './pareto/distance';
 export { keepNonDominated, sortFronts } from './pareto/dominance';
 export { contributions, hypervolume } from './pareto/hypervolume';
-export { crowd, nicheCounts, spread } from './pareto/spacing';
+export { associate, crowd, nicheCounts, spread } from './pareto/spacing';
 export { mostVolume } from './pareto/volume-subset';
 export { below, gap, normal, seed, uniform } from './random';
 export { copy, totalDistance, weightedSum } from './rows';

@@ -23,11 +23,16 @@ export function allVariables({ dimension }: Context): Int32Array {
   return new Int32Array(dimension).map((_, j) => j);
 }
 
-/** Sets a variable, within its bounds. NaN becomes the lower one. */
+/** NaN becomes `low`. */
+function within(x: number, low: number, high: number): number {
+  if (x > high) return high;
+  if (x > low) return x;
+  return low;
+}
+
+/** Sets a variable, within its bounds. */
 export function put(point: Handle, j: number, x: number, { memory, box }: Context): void {
-  const low = box.lower[j];
-  const high = box.upper[j];
-  memory.f64[(point >>> 3) + j] = x > low ? Math.min(x, high) : low;
+  memory.f64[(point >>> 3) + j] = within(x, box.lower[j], box.upper[j]);
 }
 
 /** A variable as the objective sees it. */
@@ -70,13 +75,15 @@ export function moveAlong(
   variables: Int32Array,
   direction: Handle,
   step: number,
-  context: Context,
+  { memory: { f64 }, box: { lower, upper } }: Context,
 ): void {
-  const { f64 } = context.memory;
+  const x = point >>> 3;
+  const shares = direction >>> 3;
   for (let i = 0; i < variables.length; i++) {
     const j = variables[i];
-    const change = step * f64[(direction >>> 3) + i] * widthOf(j, context);
-    put(point, j, f64[(point >>> 3) + j] + change, context);
+    const low = lower[j];
+    const high = upper[j];
+    f64[x + j] = within(f64[x + j] + step * f64[shares + i] * (high - low), low, high);
   }
 }
 

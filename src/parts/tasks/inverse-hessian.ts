@@ -205,12 +205,16 @@ function applyPairs(
   const { kernels, memory } = context;
   const { size, capacity, updates, products, diagonal, factor } = model;
   const step = memory.numbers(d, size);
-  const free = step.map((value, i) => Number((value > 0 ? up[i] : down[i]) > 0));
-  for (let i = 0; i < size; i++) step[i] *= free[i];
-  const slots = Array.from(
-    { length: Math.min(updates, capacity) },
-    (_, age) => (updates - 1 - age) % capacity,
-  );
+  const isFree = (i: number) => (step[i] > 0 ? up[i] : down[i]) > 0;
+  const free: number[] = [];
+  for (let i = 0; i < size; i++) {
+    free.push(Number(isFree(i)));
+    step[i] *= free[i];
+  }
+  const slots: number[] = [];
+  for (let age = 0; age < Math.min(updates, capacity); age++) {
+    slots.push((updates - 1 - age) % capacity);
+  }
   const shares = slots.map((slot) => {
     const share = kernels.dot(rowOf(model, 2 * slot), d, size) / products[slot];
     kernels.addScaled(d, rowOf(model, 2 * slot + 1), -share, size);
@@ -222,7 +226,7 @@ function applyPairs(
     const back = kernels.dot(rowOf(model, 2 * slot + 1), d, size) / products[slot];
     kernels.addScaled(d, rowOf(model, 2 * slot), shares[age] - back, size);
   }
-  for (let i = 0; i < size; i++) step[i] *= free[i] * Number((step[i] > 0 ? up[i] : down[i]) > 0);
+  for (let i = 0; i < size; i++) step[i] *= free[i] * Number(isFree(i));
 }
 
 /** Writes the quasi-Newton step to `d`, and gives the slope along it. */

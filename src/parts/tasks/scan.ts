@@ -54,8 +54,18 @@ export interface Scan {
 }
 
 export function createScan(frame: Frame, roundsInASlice: number, origin?: Float64Array): Scan {
-  const progress = { rounds: 0, roundsLeft: 0, roundsInASlice, fidelity: 0 };
-  return { kind: 'scan', frame, origin, lines: [], phase: 'idle', batch: [], ...progress };
+  return {
+    kind: 'scan',
+    frame,
+    origin,
+    lines: [],
+    rounds: 0,
+    roundsLeft: 0,
+    roundsInASlice,
+    phase: 'idle',
+    batch: [],
+    fidelity: 0,
+  };
 }
 
 /** An axis's component along variable number `i` of the frame. */

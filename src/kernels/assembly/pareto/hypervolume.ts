@@ -46,29 +46,40 @@ export function exclusive(
   const marked = mark();
   const cutBytes = usize(size) << 3;
   const cuts = scratch<f64>((count + 1) * size);
+  const last = cutBytes - 16;
   let end = cuts;
   let hidden = false;
   for (let i = count - 1; i >= 0 && !hidden; i--) {
     const row = rowAt(rows, bytes, order, i);
-    for (let at: usize = 0; at < cutBytes; at += 16) {
-      const from = min(at, cutBytes - 16);
-      v128.store(end + from, f64x2.pmax(v128.load(row + from), v128.load(point + from)));
+    // The first two and the last two numbers, which may overlap, settle most comparisons.
+    const head = f64x2.pmax(v128.load(row), v128.load(point));
+    const tail = f64x2.pmax(v128.load(row + last), v128.load(point + last));
+    v128.store(end, head);
+    for (let at: usize = 16; at < last; at += 16) {
+      v128.store(end + at, f64x2.pmax(v128.load(row + at), v128.load(point + at)));
     }
+    v128.store(end + last, tail);
     let other = cuts;
-    while (other < end && !covers(other, end, size)) other += cutBytes;
+    for (; other < end; other += cutBytes) {
+      if (exceeds(v128.load(other), v128.load(other + last), head, tail)) continue;
+      if (size <= 4 || covers(other + 16, end + 16, size - 3)) break;
+    }
     if (other < end) {
       // Rows that cover others drift to the front, where they are met sooner.
-      if (other > cuts) swap(other, other - cutBytes, cutBytes);
+      if (other > cuts) swap(other, other - cutBytes, last);
       continue;
     }
     hidden = covers(end, point, size);
     const added = end;
     end = cuts;
-    for (other = cuts; other <= added; other += cutBytes) {
-      if (other < added && covers(added, other, size)) continue;
-      for (let at: usize = 0; at < cutBytes; at += 8) store<f64>(end + at, load<f64>(other + at));
+    for (other = cuts; other < added; other += cutBytes) {
+      const stays = exceeds(head, tail, v128.load(other), v128.load(other + last));
+      if (!stays && covers(added, other, size)) continue;
+      if (end < other) move(end, other, last);
       end += cutBytes;
     }
+    if (end < added) move(end, added, last);
+    end += cutBytes;
   }
 
   let share: f64 = 0;
@@ -84,13 +95,28 @@ export function exclusive(
   return max(share, 0);
 }
 
+/** Whether one row is above another in any of its first two and last two numbers. @inline */
+function exceeds(head: v128, tail: v128, otherHead: v128, otherTail: v128): bool {
+  return v128.any_true(v128.or(f64x2.gt(head, otherHead), f64x2.gt(tail, otherTail)));
+}
+
+/** `last` is the offset of a row's last two numbers. @inline */
+function move(to: usize, from: usize, last: usize): void {
+  for (let at: usize = 0; at < last; at += 16) v128.store(to + at, v128.load(from + at));
+  v128.store(to + last, v128.load(from + last));
+}
+
 /** @inline */
-function swap(a: usize, b: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 8) {
-    const moved = load<f64>(a + at);
-    store<f64>(a + at, load<f64>(b + at));
-    store<f64>(b + at, moved);
+function swap(a: usize, b: usize, last: usize): void {
+  const aTail = v128.load(a + last);
+  const bTail = v128.load(b + last);
+  for (let at: usize = 0; at < last; at += 16) {
+    const moved = v128.load(a + at);
+    v128.store(a + at, v128.load(b + at));
+    v128.store(b + at, moved);
   }
+  v128.store(a + last, bTail);
+  v128.store(b + last, aTail);
 }
 
 /** Sweeps along the first value. Each point adds what is new in the others, to the far end. */

@@ -1,6 +1,6 @@
-// How points lie along a front. All of these read rows of scores.
+// How points lie along a front.
 import { mark, release, scratch } from '../arena';
-import { add, both, get, rowBytes, set, square, sub } from '../lanes';
+import { add, both, get, mulAdd, rowBytes, set, square, sub } from '../lanes';
 import { copyOf, rowAt, sortRows } from '../order';
 import { scoreBytes } from './dominance';
 
@@ -131,4 +131,42 @@ export function spread(
     set<i32>(chosen, k + 1, next);
   }
   release(marked);
+}
+
+/**
+ * Writes for each point the nearest of the `lines` through the origin, which are unit vectors one
+ * after another, and its squared distance. `columns` holds each objective's values as a padded row.
+ */
+export function associate(
+  nearest: usize,
+  distances: usize,
+  columns: usize,
+  count: i32,
+  lines: usize,
+  lineCount: i32,
+  objectives: i32,
+): void {
+  const bytes = rowBytes(count);
+  const end = columns + usize(objectives) * bytes;
+  for (let at: usize = 0; at < bytes; at += 16) {
+    let longest = both(0);
+    let chosen = i64x2.splat(0);
+    for (let line = 0, entry = lines; line < lineCount; line++) {
+      let along = both(0);
+      let column = columns + at;
+      do {
+        along = mulAdd(v128.load(column), v128.load64_splat(entry), along);
+        column += bytes;
+        entry += 8;
+      } while (column < end);
+      chosen = v128.bitselect(i32x4.splat(line), chosen, f64x2.gt(along, longest));
+      longest = f64x2.pmax(longest, along);
+    }
+    let squares = both(0);
+    for (let column = columns + at; column < end; column += bytes) {
+      squares = add(squares, square(v128.load(column)));
+    }
+    v128.store(distances + at, sub(squares, square(longest)));
+    v128.store64_lane(nearest + (at >> 1), v128.shuffle<i32>(chosen, chosen, 0, 2, 0, 2), 0);
+  }
 }
