@@ -235,6 +235,22 @@ describe('onProgress', () => {
     expect(seen.at(-1).result()).toEqual(result);
   });
 
+  test('is not called for a result that comes after the run has ended', async () => {
+    const stop = new AbortController();
+    const seen = [];
+    let answer;
+    function objective() {
+      stop.abort();
+      return new Promise((resolve) => {
+        answer = resolve;
+      });
+    }
+    await minimize(objective, { ...base, signal: stop.signal, onProgress: (p) => seen.push(p) });
+    answer(1);
+    await new Promise(setImmediate);
+    expect(seen).toEqual([]);
+  });
+
   test('loses nothing if it throws', async () => {
     const onProgress = () => JSON.parse('');
     const error = await minimize(bowl, { ...base, onProgress }).catch((thrown) => thrown);

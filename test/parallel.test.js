@@ -111,6 +111,36 @@ describe('threads', () => {
     );
   });
 
+  const two = { space: box(1, 0, 9), start: [[1], [2]], budget: 2, parallel: 2, algorithm: 'de' };
+
+  test('that crash after they have answered spoil no result', async () => {
+    const { path } = project({
+      'f.mjs': `import { setTimeout as sleep } from 'node:timers/promises';
+      export default ([a]) => {
+        if (a === 2) setTimeout(() => process.exit(1), 20);
+        return a === 1 ? sleep(600, a) : a;
+      };`,
+    });
+    const result = await minimize(workers(path('f.mjs')), two);
+    expect(result).toMatchObject({ evaluations: 2, failures: 0, value: 1 });
+  });
+
+  test('that answer in time are not timed out because the run was busy', async () => {
+    const { path } = project({
+      'f.mjs': `import { setTimeout as sleep } from 'node:timers/promises';
+      export default ([a]) => sleep(a === 1 ? 200 : 0, a);`,
+    });
+    function onProgress({ evaluations }) {
+      if (evaluations === 1) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1700);
+    }
+    const result = await minimize(workers(path('f.mjs'), { timeout: 1500 }), {
+      ...two,
+      algorithm: 'mts-ls1',
+      onProgress,
+    });
+    expect(result).toMatchObject({ evaluations: 2, failures: 0 });
+  });
+
   test('refuse a closure, and a module with no objective, before anything is spent', async () => {
     expect(() => workers(bowl)).toThrow(/cannot share a function.*workers\('.\/objective.ts'\)/);
     const { path } = project({ 'f.mjs': 'export const f = 1;' });

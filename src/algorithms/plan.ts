@@ -73,6 +73,7 @@ export function plan(
   }
   knownKeys('auto', options, []);
   const chosen = plan(chooseMethod(shape), shape);
-  const [cheap, relay] = [neverWaiting(chosen.algorithm), chooseRelay(shape)];
+  const cheap = neverWaiting(chosen.algorithm);
+  const relay = chooseRelay(shape);
   return { algorithm: relay ? afterTrustKriging(cheap, relay) : cheap, settings: chosen.settings };
 }

@@ -34,9 +34,11 @@ export function assignOutcome(target: Outcome, { violation, values, constraints 
 
 /** The violation, the values and the constraints, in one list. */
 export function flattenOutcome({ violation, values, constraints }: Outcome): number[] {
-  const numbers = [violation];
-  for (let m = 0; m < values.length; m++) numbers.push(values[m]);
-  for (let i = 0; i < constraints.length; i++) numbers.push(constraints[i]);
+  // Sized at once, since `push` would reserve several times the room, and millions may be kept.
+  const numbers = new Array<number>(1 + values.length + constraints.length);
+  numbers[0] = violation;
+  for (let m = 0; m < values.length; m++) numbers[1 + m] = values[m];
+  for (let i = 0; i < constraints.length; i++) numbers[1 + values.length + i] = constraints[i];
   return numbers;
 }
 

@@ -65,6 +65,8 @@ async function loop(run: Run, caller: Caller, watch: Watch, until: number): Prom
     stride = now - lastRead < 0.05 ? Math.min(2 * stride, MOST_UNTIMED) : 1;
     lastRead = now;
     untimed = 0;
+    // After an abort, the last report may have been made already.
+    if (run.stopReason) break;
     watch.report();
     if (now - sliceBegan >= SLICE_MS) {
       await nextTurn();

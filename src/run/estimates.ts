@@ -181,7 +181,10 @@ export function answers(ledger: Ledger, goals: Goals, machine: SearchMachine): E
   const { tallies, kept } = ledger;
   if (!tallies) return findings(kept, machine, true);
   const objectives = goals.signs.length;
-  if (objectives === 1) return [leader(tallies) ?? []].flat().map(withEstimate);
+  if (objectives === 1) {
+    const best = leader(tallies);
+    return best ? [withEstimate(best)] : [];
+  }
   const { panel } = tallies;
   const members =
     panel?.keys.flatMap((key) => tallies.points.get(key) ?? []).filter(isChecked) ?? [];

@@ -122,7 +122,7 @@ async function evaluateAll(run: Run, objective: AnyObjective, options: AnyOption
     budget: ledger.budget,
     folder: store?.folder,
     limited: options.parallel !== undefined,
-    signal: AbortSignal.any([ending.signal, signal ?? []].flat()),
+    signal: signal ? AbortSignal.any([ending.signal, signal]) : ending.signal,
   });
   try {
     await dispatch(run, session, watch);

@@ -60,7 +60,8 @@ export class Scout {
     space.encode(from, row);
     for (let move = 1, reach = firstReach; move < moves + 40; move++) {
       const j = kernels.below(box.dimension);
-      const [lower, upper] = [box.lower[j], box.upper[j]];
+      const lower = box.lower[j];
+      const upper = box.upper[j];
       const old = memory.f64[(row >>> 3) + j];
       const width = Math.max(reach * (upper - lower), box.kinds[j] === KIND.whole ? 1.5 : 0);
       const [low, high] =

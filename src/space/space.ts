@@ -186,7 +186,8 @@ export class SearchSpace extends Space {
     const ranges = this.fields.map(({ codec }) => codec.range(this.kernels));
     for (const [i, [lower]] of ranges.entries()) this.starts.push(this.starts[i] + lower.length);
     const dimension = this.starts[ranges.length];
-    const [lower, upper] = [new Float64Array(dimension), new Float64Array(dimension)];
+    const lower = new Float64Array(dimension);
+    const upper = new Float64Array(dimension);
     const kinds = new Uint8Array(dimension);
     for (const [i, range] of ranges.entries()) {
       lower.set(range[0], this.starts[i]);

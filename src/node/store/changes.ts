@@ -42,7 +42,8 @@ function compareLayouts(old: Layout, now: Layout, { grave, mild }: Changes): voi
         ? [[`x[${layout.lower.length}]`, undefined]]
         : layout.variables.map(([name, variable]) => [formOf(name, variable), variable]),
     );
-  const [before, after] = [forms(old), forms(now)];
+  const before = forms(old);
+  const after = forms(now);
   for (const form of before.keys())
     if (!after.has(form)) grave.push(`The variable ${form} is gone.`);
   for (const [form, variable] of after) {
@@ -95,7 +96,8 @@ export function changesBetween(
 ): Changes {
   const changes: Changes = { grave: [], mild: [] };
   const compare = (list: string[], what: string, text: (definition: Definition) => unknown) => {
-    const [before, after] = [text(old), text(now)];
+    const before = text(old);
+    const after = text(now);
     if (before !== after) list.push(`${what} changed from ${before} to ${after}.`);
   };
   compareLayouts(old.layout, now.layout, changes);

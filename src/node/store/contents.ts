@@ -66,8 +66,10 @@ export class Contents {
     this.reruns = 0;
     for (const entry of entriesOf(this.database, 0, this.last)) {
       for (const row of this.ended(entry, waiting)) {
+        const revisions = versions.get(row.id);
         // Just before a revision with the same seq, which was made after it.
-        if (versions.get(row.id)?.push({ seq: entry.seq - 0.5, row }) === undefined) yield row;
+        if (revisions) revisions.push({ seq: entry.seq - 0.5, row });
+        else yield row;
       }
     }
     for (const [id, list] of versions) {

@@ -100,8 +100,13 @@ class Thread {
             worker,
           };
         }
-        if (this.alive && reports.length < trials.length) cancel = watch();
-        else resolve(reports);
+        if (this.alive && reports.length < trials.length) {
+          cancel = watch();
+        } else {
+          // A death from here on is no trial's.
+          this.listener = undefined;
+          resolve(reports);
+        }
       };
       Atomics.store(this.progress, 0, 0);
       this.worker.postMessage(points, [points.buffer]);

@@ -17,7 +17,8 @@ function stepper({ lower, upper }: NumberVariable, step: number): (index: number
   const decimals = Math.max(decimalsOf(lower), decimalsOf(step));
   const scale = Number(`1e${decimals}`);
   const exact = decimals <= 22 && Math.max(-lower, upper) * scale <= Number.MAX_SAFE_INTEGER;
-  const [first, stride] = [Math.round(lower * scale), Math.round(step * scale)];
+  const first = Math.round(lower * scale);
+  const stride = Math.round(step * scale);
   return (index) => {
     const value = exact
       ? (first + index * stride) / scale
