@@ -1,6 +1,6 @@
 // Installs the package as users do, from a tarball and from git, and uses it.
 //   npm run test:package [-- ANOTHER_NODE]
-import { equal } from 'node:assert/strict';
+import { equal, match } from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -73,6 +73,11 @@ tool('.', 'attw', tarball, '--profile', 'esm-only');
 const packed = install('tarball', tarball, '--ignore-scripts');
 const expected = use(packed, process.execPath);
 for (const node of process.argv.slice(2)) equal(use(packed, node), expected);
+
+const prefix = join(scratch, 'global');
+run(scratch, 'npm', 'install', '--global', '--prefix', prefix, '--prefer-offline', tarball);
+match(run(scratch, join(prefix, 'bin/thalweg'), 'list', 'npso'), /populationSize/);
+console.log('The global command works');
 
 tool(
   packed,
