@@ -92,6 +92,14 @@ test.each(['{ a = "min" }', '{ a = "min", b = "max" }'])(
   },
 );
 
+test('an objective that can never return fails the run', () => {
+  const { cli } = project({
+    'f.mjs': 'export default () => new Promise(() => {});',
+    'study.toml': 'module = "./f.mjs"\nbudget = 3\nvariables = { a = { min = 0, max = 1 } }',
+  });
+  expect(cli('run')).toMatchObject({ status: 1, stderr: expect.stringMatching(/always returns/) });
+});
+
 test('status shows the very front that run showed', () => {
   const { json } = project({
     'f.mjs': 'export default ({ w, h }) => ({ cost: w * h, sag: 1e4 / (w * h ** 3) });',
