@@ -10,9 +10,9 @@ const peers = (...names) => names.flatMap((name) => (has(name) ? [`--${name}`, p
 const SCRIPTS = {
   startup: [],
   interfaces: ['--all'],
-  overhead: peers('pygmo'),
+  overhead: peers('pygmo', 'pymoo', 'scipy', 'cma'),
   functions: [],
-  'pareto-speed': peers('pygmo', 'pymoo'),
+  'pareto-speed': peers('pygmo'),
   ...(has('sklearn') && { kriging: [python] }),
   studies: peers('optuna'),
   parallel: peers('optuna'),

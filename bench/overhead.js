@@ -1,73 +1,88 @@
-// The library's own microseconds for one evaluation, with an objective that costs next to nothing.
+// Each cheap method's own CPU microseconds for one evaluation, and how many times as much its
+// counterparts take. Bold marks a ratio under the target: 2 for pygmo's C++, and 5 for Python.
 //
-//   node bench/overhead.js [--pygmo PYTHON] [--algorithms npso,cso] [--variables 10,1000]
-import { join } from 'node:path';
+//   node bench/overhead.js [--pygmo PYTHON] [--pymoo PYTHON] [--scipy PYTHON] [--cma PYTHON]
+//                          [--algorithms npso,cso] [--variables 10,100,1000]
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { box, createStudy, listAlgorithms, minimize } from 'thalweg';
-import { median, peer, printHeader, printMachine, printRow, time } from './timing.js';
+import { listAlgorithms } from 'thalweg';
+import { digits, peer, printHeader, printMachine, printRow } from './timing.js';
 
-const text = { type: 'string' };
-const { values } = parseArgs({ options: { pygmo: text, algorithms: text, variables: text } });
-const algorithms =
-  values.algorithms?.split(',') ??
-  listAlgorithms()
-    .filter(({ expensive, objectives }) => !expensive && objectives[0] === 1)
-    .map(({ name }) => name);
-const sizes = (values.variables ?? '10,1000,10000,100000').split(',').map(Number);
+const TARGETS = { compiled: 2, python: 5 };
 
-// Rugged, so that a swarm neither converges nor stops moving.
-const objective = (x) => x[0] * 1e5 - Math.floor(x[0] * 1e5) + x[1] * x[1];
-
-const INTERFACES = {
-  sync: (options) => minimize(objective, options),
-  async: (options) => minimize(async (x) => objective(x), options),
-  batch: (options) => minimize((points) => points.map(objective), { ...options, batch: true }),
-  'ask/tell'(options) {
-    const study = createStudy(options);
-    for (let trial = study.ask(); trial; trial = study.ask())
-      study.tell(trial.id, objective(trial.x));
-  },
+/**
+ * Each method's compiled and Python peer, as peers/overhead.py names them. `~` marks the nearest
+ * where there is no counterpart. Of two in Python, this has the quicker.
+ */
+const PEERS = {
+  pso: ['pygmo pso', 'pymoo pso'],
+  npso: ['~pygmo pso', '~pymoo pso'],
+  cso: ['~pygmo pso', '~pymoo pso'],
+  rblso: ['~pygmo pso', '~pymoo pso'],
+  'sl-pso': ['~pygmo pso', '~pymoo pso'],
+  alo: ['~pygmo pso', '~pymoo pso'],
+  aco: ['pygmo gaco', '~pymoo pso'],
+  de: ['pygmo de', 'scipy de'],
+  joa: ['~pygmo de', '~scipy de'],
+  gpbo: ['~pygmo de', '~scipy de'],
+  'l-shade': ['~pygmo sade', '~scipy de'],
+  'shade-ils': ['~pygmo sade', '~scipy de'],
+  'cma-es': ['pygmo cmaes', 'cma full'],
+  'cma-es:form=separable': [undefined, 'cma diagonal'],
+  'cc-cma-es': ['~pygmo cmaes', '~cma diagonal'],
+  'l-bfgs-b': [undefined, 'scipy L-BFGS-B'],
+  portfolio: [undefined, '~scipy L-BFGS-B'],
+  'mts-ls1': [undefined, '~scipy Powell'],
+  random: [undefined, 'pymoo random'],
+  nsga2: ['pygmo nsga2', 'pymoo nsga2'],
+  nsga3: ['~pygmo nsga2', 'pymoo nsga3'],
+  'sms-emoa': ['~pygmo nsga2', 'pymoo sms-emoa'],
+  moead: ['pygmo moead', 'pymoo moead'],
+  deqomalo: ['~pygmo nsga2', '~pymoo nsga2'],
+  moalo: ['~pygmo nsga2', '~pymoo nsga2'],
+  'adaptive-front': ['~pygmo nsga2', '~pymoo nsga2'],
 };
 
-async function microseconds(run, algorithm, variables) {
-  const budget = Math.max(20_000, Math.min(300_000, 1e8 / variables));
-  const options = { space: box(variables, -5, 10), budget, algorithm };
-  const rounds = variables > 10_000 ? 1 : 3;
-  return ((await time((seed) => run({ ...options, seed }), rounds)) * 1000) / budget;
+const text = { type: 'string' };
+const { values } = parseArgs({
+  options: { pygmo: text, pymoo: text, scipy: text, cma: text, algorithms: text, variables: text },
+});
+const cheap = listAlgorithms().filter(({ name, expensive }) => !expensive && name !== 'auto');
+const algorithms =
+  values.algorithms?.split(',') ??
+  new Set([...Object.keys(PEERS), ...cheap.map(({ name }) => name)]);
+const sizes = (values.variables ?? '10,100,1000').split(',').map(Number);
+const pathOf = (script) => fileURLToPath(new URL(script, import.meta.url));
+const measured = {};
+
+/** A peer's name, and its ratio at each size. */
+function cellsOf(label, ours, target) {
+  const name = label?.replace('~', '');
+  const [library, method] = name?.split(' ') ?? [];
+  if (!values[library]) return ['', ...sizes.map(() => '')];
+  measured[name] ??= peer(values[library], [
+    pathOf('peers/overhead.py'),
+    library,
+    method,
+    ...sizes,
+  ]);
+  const ratios = measured[name].map((theirs, i) => {
+    if (theirs === null) return '';
+    const ratio = theirs / ours[i];
+    return ratio < target ? `**${digits(ratio)}**` : ratio;
+  });
+  return [label.replace('~', '≈ '), ...ratios];
 }
 
 printMachine();
-printHeader(
-  'µs through minimize',
-  ...sizes.map((size) => `${size.toLocaleString('en')} variables`),
-);
+printHeader('µs at', ...sizes, 'Compiled peer', ...sizes, 'Python peer', ...sizes);
 for (const algorithm of algorithms) {
-  const cells = [];
-  for (const size of sizes) cells.push(await microseconds(INTERFACES.sync, algorithm, size));
-  printRow(algorithm, ...cells);
-}
-
-printHeader('µs for npso', ...Object.keys(INTERFACES));
-for (const size of [10, 1000]) {
-  const cells = [];
-  for (const run of Object.values(INTERFACES)) cells.push(await microseconds(run, 'npso', size));
-  printRow(`${size.toLocaleString('en')} variables`, ...cells);
-}
-
-if (values.pygmo) {
-  const script = join(fileURLToPath(import.meta.url), '../peers/pygmo_pso.py');
-  printHeader('1,000 variables', 'µs', "pygmo's PSO", 'ratio');
-  for (const algorithm of ['npso', 'cso', 'pso']) {
-    // In turns, so that a busy spell on the machine falls on both sides.
-    const turns = [];
-    for (let turn = 0; turn < 5; turn++) {
-      turns.push([
-        await microseconds(INTERFACES.sync, algorithm, 1000),
-        peer(values.pygmo, [script, 1000]),
-      ]);
-    }
-    const [ours, theirs] = [0, 1].map((side) => median(turns.map((turn) => turn[side])));
-    printRow(algorithm, ours, theirs, theirs / ours);
-  }
+  const ours = peer(process.execPath, [pathOf('overhead-of.js'), algorithm, ...sizes]);
+  const [compiled, python] = PEERS[algorithm] ?? [];
+  printRow(
+    `\`${algorithm}\``,
+    ...ours,
+    ...cellsOf(compiled, ours, TARGETS.compiled),
+    ...cellsOf(python, ours, TARGETS.python),
+  );
 }

@@ -1,44 +1,38 @@
-// CPU milliseconds of whole runs with several objectives, and of sorting and hypervolume.
+// CPU milliseconds of non-dominated sorting and of hypervolume.
 //
-//   node bench/pareto-speed.js [--pygmo PYTHON] [--pymoo PYTHON] [runs] [indicators] [limits]
+//   node bench/pareto-speed.js [--pygmo PYTHON] [indicators] [limits]
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { minimize } from 'thalweg';
 import { hypervolume, hypervolumeContributions, paretoRanks } from 'thalweg/analysis';
-import { loadProblem } from 'thalweg/benchmarks';
 import { median, peer, printHeader, printMachine, printRow } from './timing.js';
 
-const text = { type: 'string' };
-const { values: pythons, positionals } = parseArgs({
-  options: { pygmo: text, pymoo: text },
+const { values, positionals } = parseArgs({
+  options: { pygmo: { type: 'string' } },
   allowPositionals: true,
 });
 const wanted = (part) => positionals.length === 0 || positionals.includes(part);
 const cpu = () => Object.values(process.cpuUsage()).reduce((sum, time) => sum + time / 1000, 0);
 
 /** The mean of the calls that fit in a tenth of a second. */
-async function milliseconds(work) {
+function milliseconds(work) {
   const began = cpu();
   let calls = 0;
   for (let batch = 1; cpu() - began < 100; calls += batch, batch *= 2) {
-    for (let call = 0; call < batch; call++) {
-      const waiting = work();
-      if (waiting instanceof Promise) await waiting;
-    }
+    for (let call = 0; call < batch; call++) work();
   }
   return (cpu() - began) / calls;
 }
 
-function theirs(library, task, input) {
-  const script = fileURLToPath(new URL(`peers/${library}_speed.py`, import.meta.url));
-  return pythons[library] ? peer(pythons[library], [script, task], input) : Number.NaN;
+function theirs(task, points) {
+  const script = fileURLToPath(new URL('peers/pygmo_indicators.py', import.meta.url));
+  return values.pygmo ? peer(values.pygmo, [script, task], JSON.stringify(points)) : Number.NaN;
 }
 
 /** Each side's median over turns, so that a busy spell on the machine falls on all of them. */
-async function inTurns(turns, sides) {
+function inTurns(turns, sides) {
   const times = sides.map(() => []);
   for (let turn = 0; turn < turns; turn++) {
-    for (const [i, side] of sides.entries()) times[i].push(await side());
+    for (const [i, side] of sides.entries()) times[i].push(side());
   }
   return times.map(median);
 }
@@ -52,18 +46,6 @@ const inCube = (size, m) => Array.from({ length: size }, () => Array.from({ leng
 const onSphere = (size, m) => inCube(size, m).map((p) => p.map((v) => v / Math.hypot(...p)));
 
 printMachine();
-if (wanted('runs')) {
-  const methods = ['nsga2', 'deqomalo', 'moalo', 'nsga3', 'moead', 'sms-emoa', 'auto'];
-  printHeader('25,000 evaluations', ...methods, "pygmo's NSGA-II", "pymoo's NSGA-II");
-  for (const name of ['zdt1', 'dtlz2']) {
-    const { evaluate, space, objectives } = await loadProblem(name);
-    const run = (algorithm) => minimize(evaluate, { space, objectives, algorithm, budget: 25_000 });
-    const ours = methods.map((algorithm) => () => milliseconds(() => run(algorithm)));
-    const peers = ['pygmo', 'pymoo'].map((library) => () => theirs(library, name));
-    printRow(name, ...(await inTurns(5, [...ours, ...peers])));
-  }
-}
-
 if (wanted('indicators')) {
   printHeader('task', 'objectives', 'points', 'thalweg', 'pygmo', 'ratio');
   for (const [task, draw, work] of [
@@ -73,9 +55,9 @@ if (wanted('indicators')) {
     for (const [objectives, size] of [2, 3, 5].flatMap((m) => [100, 10_000].map((n) => [m, n]))) {
       const points = draw(size, objectives);
       const reference = new Array(objectives).fill(1.1);
-      const [ours, pygmo] = await inTurns(size * objectives > 30_000 ? 1 : 3, [
+      const [ours, pygmo] = inTurns(size * objectives > 30_000 ? 1 : 3, [
         () => milliseconds(() => work(points, reference)),
-        () => theirs('pygmo', task, JSON.stringify(points)),
+        () => theirs(task, points),
       ]);
       printRow(task, objectives, size, ours, pygmo, pygmo / ours);
     }
@@ -94,6 +76,6 @@ if (wanted('limits')) {
     }
     const points = onSphere(most, objectives);
     const timed = (work) => milliseconds(() => work(points, reference));
-    printRow(objectives, most, await timed(hypervolume), await timed(hypervolumeContributions));
+    printRow(objectives, most, timed(hypervolume), timed(hypervolumeContributions));
   }
 }

@@ -11,7 +11,7 @@ async function toTarget(algorithm, id, variables, budget, seed = 1, more = {}) {
   return minimize(evaluate, { algorithm, space, budget, seed, target: optimum + 1e-8, ...more });
 }
 
-// pycma 4.5.0's medians over instances 1 to 7, from bench/peers/pycma_speed.py.
+// pycma 4.5.0's medians over instances 1 to 7, from bench/peers/pycma_evaluations.py.
 test.each([
   [1, 1510],
   [10, 4330],

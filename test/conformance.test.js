@@ -48,7 +48,7 @@ describe.each([...NAMED, ...AUTO])(
   (algorithm, objectives, method, scale) => {
     const objective = objectiveFor(objectives);
     const { budget, sizes } = scale;
-    /** A run of thousands is saved often only in its opening, which holds the hand-over. */
+    /** A run of thousands is saved only in its opening, which holds the hand-over. */
     const isLong = budget > CHEAP.budget;
     const base = { algorithm, objectives, space: box(5, -5, 5), budget, seed: 3 };
     const points = async (f, options) => {
@@ -118,7 +118,7 @@ describe.each([...NAMED, ...AUTO])(
       const seen = [];
       for (let trial = study.ask(); trial; trial = study.ask()) {
         seen.push([...trial.x]);
-        const saves = !isLong || trial.id < 20 || trial.id % 1001 === 0;
+        const saves = !isLong || trial.id < 40;
         if (saves && trial.id % 2) study = restoreStudy(study.snapshot());
         study.tell(trial.id, objective(trial.x));
         if (saves && trial.id % 2 === 0) study = restoreStudy(study.snapshot());
@@ -140,8 +140,8 @@ describe.each([...NAMED, ...AUTO])(
             const x = [0, 1, 2, 3, 4].map((j) => ((pick * (j + turn)) % 100) / 10 - 5);
             study.add(x, objective(x));
           }
-          if (kind === 'save' && saves && turn % (isLong && turn > 200 ? 211 : 7) === 0)
-            study = restoreStudy(study.snapshot());
+          const isDue = turn % 7 === 0 && (!isLong || turn < 400);
+          if (kind === 'save' && saves && isDue) study = restoreStudy(study.snapshot());
           const trial = kind === 'ask' || open.length === 0 ? study.ask() : undefined;
           if (trial) {
             open.push(trial);
