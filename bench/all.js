@@ -1,26 +1,59 @@
-// `npm run bench [-- --python PYTHON]`: every benchmark of speed, with the peers that PYTHON has.
+// Every benchmark of speed. A peer runs beside us if one of the Pythons has it.
+//
+//   npm run bench -- [--python PYTHON]... [--full]
+//
+// It takes about seven minutes. With --full, each script runs at the length that the docs quote.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { elapsed, printHeader, printRow } from './timing.js';
 
-const { python } = parseArgs({ options: { python: { type: 'string' } } }).values;
-const has = (name) => python && spawnSync(python, ['-c', `import ${name}`]).status === 0;
-const peers = (...names) => names.flatMap((name) => (has(name) ? [`--${name}`, python] : []));
+const { python: pythons, full } = parseArgs({
+  options: {
+    python: { type: 'string', multiple: true, default: ['python3'] },
+    full: { type: 'boolean' },
+  },
+}).values;
 
-const SCRIPTS = {
-  startup: [],
-  interfaces: ['--all'],
-  overhead: peers('pygmo', 'pymoo', 'scipy', 'cma'),
-  functions: [],
-  'pareto-speed': peers('pygmo'),
-  ...(has('sklearn') && { kriging: [python] }),
-  studies: peers('optuna'),
-  parallel: peers('optuna'),
-  pages: [],
-};
-for (const [name, args] of Object.entries(SCRIPTS)) {
-  console.log(`\n## ${name}\n`);
-  const script = fileURLToPath(new URL(`${name}.js`, import.meta.url));
-  if (spawnSync(process.execPath, [script, ...args], { stdio: 'inherit' }).status !== 0)
-    process.exitCode = 1;
+const LOOK_FOR = 'import importlib.util, sys; sys.exit(not importlib.util.find_spec(sys.argv[1]))';
+
+/** The first of the Pythons that has each package. */
+const homes = {};
+for (const name of ['pygmo', 'pymoo', 'scipy', 'cma', 'sklearn', 'optuna']) {
+  homes[name] = pythons.find((python) => spawnSync(python, ['-c', LOOK_FOR, name]).status === 0);
+  console.log(`${name}: ${homes[name] ?? 'not found, and left out'}`);
 }
+const peers = (...names) =>
+  names.flatMap((name) => (homes[name] ? [`--${name}`, homes[name]] : []));
+const shortened = (flags) => (full ? [] : flags.split(' '));
+
+const SCRIPTS = [
+  ['startup'],
+  ['interfaces', ...shortened('--scale 8 --rounds 1')],
+  ['interfaces', '--methods', 'all', '--scale', '1', '--rounds', full ? '3' : '1'],
+  [
+    'overhead',
+    ...peers('pygmo', 'pymoo', 'scipy', 'cma'),
+    ...shortened('--algorithms pso,npso,de,cma-es,nsga2'),
+  ],
+  ['functions'],
+  ['pareto-speed', ...peers('pygmo'), ...shortened('indicators')],
+  ...(homes.sklearn ? [['kriging', homes.sklearn]] : []),
+  ['studies', ...peers('optuna'), ...shortened('--quick')],
+  ['parallel', ...peers('optuna'), ...shortened('--quick')],
+  ['pages'],
+];
+
+const rows = [];
+for (const [name, ...args] of SCRIPTS) {
+  console.log(`\n## node bench/${name}.js ${args.join(' ')}\n`);
+  const script = fileURLToPath(new URL(`${name}.js`, import.meta.url));
+  let ended;
+  const time = await elapsed(() => {
+    ended = spawnSync(process.execPath, [script, ...args], { stdio: 'inherit' });
+  });
+  if (ended.status !== 0) process.exitCode = 1;
+  rows.push([name, time / 1000, ended.status === 0 ? 'ran' : 'failed']);
+}
+printHeader('Script', 'Seconds', 'Outcome');
+for (const row of rows) printRow(...row);

@@ -1,4 +1,6 @@
-// Threads, slots and the queue. It needs two idle cores.   node bench/parallel.js [--optuna PYTHON]
+// Threads, slots and the queue. It needs two idle cores.
+//
+//   node bench/parallel.js [--optuna PYTHON] [--quick]
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
@@ -19,7 +21,11 @@ import {
   scratchFolder,
 } from './timing.js';
 
-const { optuna } = parseArgs({ options: { optuna: { type: 'string' } } }).values;
+const { optuna, quick } = parseArgs({
+  options: { optuna: { type: 'string' }, quick: { type: 'boolean' } },
+}).values;
+/** The share of each case's evaluations that is made. */
+const scale = quick ? 0.25 : 1;
 const folder = scratchFolder();
 const bowl = (x) => x.reduce((sum, v) => sum + (v - 0.3) ** 2, 0);
 
@@ -48,7 +54,7 @@ for (const [milliseconds, algorithm] of [
   const path = moduleOf(`${milliseconds}.mjs`, milliseconds);
   const options = {
     space: box(30, 0, 1),
-    budget: 4000 / milliseconds,
+    budget: (scale * 4000) / milliseconds,
     seed: 1,
     algorithm: algorithm === 'de' ? { name: 'de', populationSize: 100 } : algorithm,
   };
@@ -62,12 +68,11 @@ for (const [milliseconds, algorithm] of [
 const bench = (threads) => () =>
   spawnSync(process.execPath, [
     CLI,
-    ...`bench cec2010/f2 -a npso -b 2e5 -r 12 --no-store -t ${threads}`.split(' '),
+    ...`bench cec2010/f2 -a npso -b 2e5 -r ${quick ? 4 : 12} --no-store -t ${threads}`.split(' '),
   ]);
 await speedUp('bench', bench(1), bench(2));
 
-printHeader('200 slots that sleep 1 to 10 s, under auto', 'Busy until the last start');
-for (const budget of [1400, 2000]) {
+async function fillSlots(budget) {
   const spans = [];
   async function sleeper(x) {
     const [began, length] = [performance.now(), 1000 + 9000 * ((spans.length * 0.618034) % 1)];
@@ -88,6 +93,11 @@ for (const budget of [1400, 2000]) {
     `${budget} evaluations (${algorithm})`,
     `${((100 * busy) / (200 * (end - began))).toFixed(1)}%`,
   );
+}
+
+if (!quick) {
+  printHeader('200 slots that sleep 1 to 10 s, under auto', 'Busy until the last start');
+  for (const budget of [1400, 2000]) await fillSlots(budget);
 }
 
 if (spawnSync('redis-server', ['--version']).status === 0) {
@@ -138,7 +148,7 @@ if (spawnSync('redis-server', ['--version']).status === 0) {
     const theirs = peer(optuna, [
       join(ROOT, 'bench/peers/optuna_storage.py'),
       join(folder, 'o.db'),
-      300,
+      scale * 400,
       2,
     ]);
     printRow(`Optuna ${theirs.version}, sharing SQLite`, theirs.perSecond);

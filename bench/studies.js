@@ -1,18 +1,21 @@
-// Commands, the study file and tables, each against its floor.   node bench/studies.js [--optuna PYTHON]
+// Commands, the study file and tables, each against its floor.
+//
+//   node bench/studies.js [--optuna PYTHON] [--quick]
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { box, createStudy, minimize } from 'thalweg';
 import { loadProblem } from 'thalweg/benchmarks';
 import { command, studyFile } from 'thalweg/node';
+import { bareModel, modelOf } from './floors.js';
 import {
   alternately,
   CLI,
+  digits,
   peer,
   printHeader,
   printMachine,
@@ -21,7 +24,11 @@ import {
   scratchFolder,
 } from './timing.js';
 
-const { optuna } = parseArgs({ options: { optuna: { type: 'string' } } }).values;
+const { optuna, quick } = parseArgs({
+  options: { optuna: { type: 'string' }, quick: { type: 'boolean' } },
+}).values;
+/** The share of each case's evaluations that is made. */
+const scale = quick ? 0.2 : 1;
 const store = () => studyFile(join(scratchFolder(), 's.db'), { onNotice() {} });
 const small = (budget) => ({ space: box(5, 0, 1), budget, seed: 1, algorithm: 'random' });
 
@@ -39,19 +46,15 @@ async function bareSpawns(count) {
   database.close();
 }
 
-const MODEL = `
-import json, sys, time
-for line in sys.stdin:
-    x = json.loads(line)
-    end = time.perf_counter() + 0.002
-    while time.perf_counter() < end: pass
-    print(json.dumps({"value": sum(x)}), flush=True)`;
+const MODEL = modelOf(`(x) => {
+  for (const end = performance.now() + 2; performance.now() < end; );
+  return x[0];
+}`);
 
-/** The model on its own, with every point ready on its stdin. */
-async function bareModel(count) {
-  const child = spawn('python3', ['-c', MODEL]);
-  child.stdin.end('[0.1, 0.2, 0.3, 0.4, 0.5]\n'.repeat(count));
-  await once(createInterface(child.stdout), 'close');
+async function modelAlone(count) {
+  const model = bareModel(MODEL);
+  for (let i = 0; i < count; i++) await model.ask([0.1, 0.2, 0.3, 0.4, 0.5]);
+  await model.close();
 }
 
 function recordDurably(count) {
@@ -60,7 +63,8 @@ function recordDurably(count) {
   study.close();
 }
 
-async function compare(name, count, ours, floor, rounds) {
+async function compare(name, evaluations, ours, floor, rounds) {
+  const count = scale * evaluations;
   const times = await alternately([() => ours(count), () => floor(count)], rounds);
   printRow(name, ...times.map((each) => (1000 * each) / count), times[0] / times[1]);
 }
@@ -74,17 +78,17 @@ await compare(
   bareSpawns,
 );
 await compare(
-  'A persistent 2 ms model with no study file, beside the model alone',
+  'A persistent 2 ms model with no study file, beside a bare pipe to it',
   1500,
-  (count) => minimize(command(['python3', '-c', MODEL], { persistent: true }), small(count)),
-  bareModel,
+  (count) => minimize(command(MODEL, { persistent: true }), small(count)),
+  modelAlone,
 );
 if (optuna) {
   const [ours] = await alternately([() => recordDurably(1000)]);
   const theirs = peer(optuna, [
     join(ROOT, 'bench/peers/optuna_storage.py'),
     join(scratchFolder(), 'o.db'),
-    300,
+    scale * 300,
     1,
   ]);
   printRow(
@@ -98,7 +102,7 @@ const { evaluate, space } = await loadProblem('cec2010/f1');
 const long = (more) => (budget) =>
   minimize(evaluate, { space, budget, seed: 1, algorithm: 'npso', ...more() });
 await compare(
-  '3,000,000 evaluations of 1,000 variables with a study file, beside none',
+  `${digits(scale * 3e6)} evaluations of 1,000 variables with a study file, beside none`,
   3e6,
   long(() => ({ store: store() })),
   long(() => ({})),
@@ -112,7 +116,7 @@ printHeader(
   'report, MB',
   'import, s',
 );
-for (const budget of [1e4, 1e5, 1e6]) {
+for (const budget of quick ? [1e3, 1e4, 1e5] : [1e4, 1e5, 1e6]) {
   const cwd = scratchFolder();
   const variables = 'variables = { x = { min = 0, max = 1, size = 10 } }';
   writeFileSync(

@@ -22,31 +22,38 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 export const geometricMean = (values) =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
-export const digits = (value) =>
-  Number(value.toPrecision(3)).toLocaleString('en', { maximumSignificantDigits: 3 });
+export const digits = (value, count = 3) =>
+  value.toLocaleString('en', { maximumSignificantDigits: count });
 
 /** The median milliseconds of `work`, which gets the round's number, after one round to warm up. */
 export async function time(work, rounds = 5) {
   const times = [];
-  for (let round = 0; round <= rounds; round++) {
-    const began = performance.now();
-    await work(round);
-    times.push(performance.now() - began);
-  }
+  for (let round = 0; round <= rounds; round++) times.push(await elapsed(() => work(round)));
   return median(times.slice(1));
 }
 
-/** The median milliseconds of each of `works`, which take turns. */
-export async function alternately(works, rounds = 3) {
-  const times = works.map(() => []);
+/** The milliseconds that `work` takes. */
+export async function elapsed(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+/** The least that each of the named `measures` gives. They take turns, so a busy spell falls on all. */
+export async function fastest(measures, rounds = 3) {
+  const least = {};
   for (let round = 0; round < rounds; round++) {
-    for (const [i, work] of works.entries()) {
-      const began = performance.now();
-      await work();
-      times[i].push(performance.now() - began);
+    for (const [name, measure] of Object.entries(measures)) {
+      least[name] = Math.min(await measure(), least[name] ?? Number.POSITIVE_INFINITY);
     }
   }
-  return times.map(median);
+  return least;
+}
+
+/** The least milliseconds of each of `works`, which take turns. */
+export async function alternately(works, rounds) {
+  const measures = works.map((work) => () => elapsed(work));
+  return Object.values(await fastest(measures, rounds));
 }
 
 /** Runs a peer's program on one thread, and reads the JSON on its last line. */
