@@ -66,20 +66,12 @@ export class Space {
   readonly levels: number;
   protected readonly fields: readonly Field[];
   protected readonly conditional: readonly Field[];
-  /**
-   * The names up to the first that may be absent. A point starts as a copy of it, since an object
-   * that gets dozens of keys one by one becomes a slow hash table.
-   */
-  private readonly blank: Readonly<Record<string, unknown>>;
 
   constructor(readonly layout: Layout) {
     this.named = 'variables' in layout;
     this.hasVectors = 'lower' in layout || layout.variables.some(([, { kind }]) => kind === 'box');
     this.fields = fieldsOf(layout);
     this.conditional = this.fields.filter(({ needs }) => needs.length > 0);
-    const certain =
-      this.conditional.length > 0 ? this.fields.indexOf(this.conditional[0]) : undefined;
-    this.blank = Object.fromEntries(this.fields.slice(0, certain).map(({ name }) => [name, null]));
     this.size = this.fields.reduce((sum, { codec }) => sum + codec.size, 0);
     this.levels = this.fields.reduce((product, { codec }) => product * codec.levels, 1);
   }
@@ -87,10 +79,9 @@ export class Space {
   /** What the objective gets. Its vectors are copies, or views of `x` if they may `share` it. */
   present(x: Float64Array, share = false): unknown {
     if (!this.named) return share ? x : x.slice();
-    const point: Record<string, unknown> = { ...this.blank };
+    const point: Record<string, unknown> = {};
     for (const { name, codec, at } of this.fields) {
       if (!Number.isNaN(x[at])) point[name] = codec.present(x, at, share);
-      else if (name in point) delete point[name];
     }
     return point;
   }
