@@ -2,7 +2,7 @@
 //
 //   npm run bench -- [--python PYTHON]... [--full]
 //
-// It takes about seven minutes. With --full, each script runs at the length that the docs quote.
+// It takes about eight minutes on one core. With --full, each script runs at the length that the docs quote.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -15,13 +15,30 @@ const { python: pythons, full } = parseArgs({
   },
 }).values;
 
-const LOOK_FOR = 'import importlib.util, sys; sys.exit(not importlib.util.find_spec(sys.argv[1]))';
+const PACKAGES = {
+  pygmo: 'pygmo',
+  pymoo: 'pymoo',
+  scipy: 'scipy',
+  cma: 'cma',
+  sklearn: 'scikit-learn',
+  optuna: 'optuna',
+};
+const VERSION = 'import importlib.metadata, sys; print(importlib.metadata.version(sys.argv[1]))';
 
-/** The first of the Pythons that has each package. */
+/** The Python that has the newest version of each peer. One may hold an old one for another's sake. */
 const homes = {};
-for (const name of ['pygmo', 'pymoo', 'scipy', 'cma', 'sklearn', 'optuna']) {
-  homes[name] = pythons.find((python) => spawnSync(python, ['-c', LOOK_FOR, name]).status === 0);
-  console.log(`${name}: ${homes[name] ?? 'not found, and left out'}`);
+for (const [name, distribution] of Object.entries(PACKAGES)) {
+  const [newest] = pythons
+    .map((python) => ({
+      python,
+      version: spawnSync(python, ['-c', VERSION, distribution], {
+        encoding: 'utf8',
+      }).stdout?.trim(),
+    }))
+    .filter(({ version }) => version)
+    .sort((a, b) => b.version.localeCompare(a.version, 'en', { numeric: true }));
+  homes[name] = newest?.python;
+  console.log(`${distribution}: ${newest ? `${newest.version} in ${newest.python}` : 'left out'}`);
 }
 const peers = (...names) =>
   names.flatMap((name) => (homes[name] ? [`--${name}`, homes[name]] : []));
@@ -29,7 +46,7 @@ const shortened = (flags) => (full ? [] : flags.split(' '));
 
 const SCRIPTS = [
   ['startup'],
-  ['interfaces', ...shortened('--scale 8 --rounds 1')],
+  ['interfaces', ...shortened('--scale 5 --rounds 1')],
   ['interfaces', '--methods', 'all', '--scale', '1', '--rounds', full ? '3' : '1'],
   [
     'overhead',

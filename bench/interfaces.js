@@ -1,7 +1,7 @@
 // What each interface costs as a multiple of the plain sync path, with an objective that costs next
 // to nothing. Where a cell has two figures, the second is less the I/O that floors.js times.
 //
-//   node bench/interfaces.js [--methods npso,nsga2|all] [--scale 15] [--rounds 3]
+//   node bench/interfaces.js [--methods npso,nsga2|all] [--scale 10] [--rounds 3]
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -23,7 +23,7 @@ import {
 const { values: flags } = parseArgs({
   options: {
     methods: { type: 'string', default: 'npso,nsga2' },
-    scale: { type: 'string', default: '15' },
+    scale: { type: 'string', default: '10' },
     rounds: { type: 'string', default: '3' },
   },
 });
