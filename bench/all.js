@@ -15,30 +15,22 @@ const { python: pythons, full } = parseArgs({
   },
 }).values;
 
-const PACKAGES = {
-  pygmo: 'pygmo',
-  pymoo: 'pymoo',
-  scipy: 'scipy',
-  cma: 'cma',
-  sklearn: 'scikit-learn',
-  optuna: 'optuna',
-};
-const VERSION = 'import importlib.metadata, sys; print(importlib.metadata.version(sys.argv[1]))';
+const VERSION = 'import sys; print(__import__(sys.argv[1]).__version__)';
 
 /** The Python that has the newest version of each peer. One may hold an old one for another's sake. */
 const homes = {};
-for (const [name, distribution] of Object.entries(PACKAGES)) {
+for (const name of ['pygmo', 'pymoo', 'scipy', 'cma', 'sklearn', 'optuna']) {
   const [newest] = pythons
     .map((python) => ({
       python,
-      version: spawnSync(python, ['-c', VERSION, distribution], {
+      version: spawnSync(python, ['-c', VERSION, name], {
         encoding: 'utf8',
       }).stdout?.trim(),
     }))
     .filter(({ version }) => version)
     .sort((a, b) => b.version.localeCompare(a.version, 'en', { numeric: true }));
   homes[name] = newest?.python;
-  console.log(`${distribution}: ${newest ? `${newest.version} in ${newest.python}` : 'left out'}`);
+  console.log(`${name}: ${newest ? `${newest.version} in ${newest.python}` : 'left out'}`);
 }
 const peers = (...names) =>
   names.flatMap((name) => (homes[name] ? [`--${name}`, homes[name]] : []));
