@@ -205,3 +205,13 @@ test.each([
 ])('%s is refused', async (call, message) => {
   await expect(async () => call()).rejects.toThrow(message);
 });
+
+test('a point with many names is a plain object, in their order', () => {
+  const names = Array.from({ length: 200 }, (_, j) => `v${199 - j}`);
+  const space = Object.fromEntries(names.map((name, j) => [name, real(j, j + 0.5)]));
+  const { x } = createStudy({ space, budget: 5, algorithm: 'random' }).ask();
+  expect(Object.getPrototypeOf(x)).toBe(Object.prototype);
+  expect(Object.entries(x).map(([name, value]) => [name, Math.floor(value)])).toEqual(
+    names.map((name, j) => [name, j]),
+  );
+});

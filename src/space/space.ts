@@ -10,6 +10,12 @@ import type { Variable } from './variables.js';
 /** The name of the one variable of a space without names. */
 export const UNNAMED = 'x';
 
+/**
+ * A point with more names than this starts as a hash table. V8 would otherwise copy its values at
+ * every third key, which takes quadratic time.
+ */
+const MANY_NAMES = 64;
+
 interface Field {
   readonly name: string;
   readonly codec: Codec;
@@ -79,11 +85,12 @@ export class Space {
   /** What the objective gets. Its vectors are copies, or views of `x` if they may `share` it. */
   present(x: Float64Array, share = false): unknown {
     if (!this.named) return share ? x : x.slice();
-    const point: Record<string, unknown> = {};
+    const many = this.fields.length > MANY_NAMES;
+    const point: Record<string, unknown> = many ? Object.create(null) : {};
     for (const { name, codec, at } of this.fields) {
       if (!Number.isNaN(x[at])) point[name] = codec.present(x, at, share);
     }
-    return point;
+    return many ? Object.setPrototypeOf(point, Object.prototype) : point;
   }
 
   /** The `x` of a point that the user gave as `option`, if it lies in the space. */
