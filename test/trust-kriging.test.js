@@ -13,7 +13,7 @@ test.each([12, 13])("the model's gradients match differences, with %i points", (
   const draw = (length) => Float64Array.from({ length }, () => machine.kernels.uniform());
   const beliefs = createBeliefs(3);
   beliefs.metric.factor.set([2, 0, 0, 0.3, 1, 0, -0.7, 0.2, 0.5]);
-  beliefs.amplitudes.set([0.3, 0.5, 0.7, 0.2, 0.1, 1e-12, 1e-12, 1.7]);
+  beliefs.amplitudes.set([0.3, 0.5, 0.7, 0.2, 0.1, 0.05, 1e-12, 1e-12, 1.7]);
   const inputs = Array.from({ length: count }, () => draw(3));
   const targets = draw(count - 2);
   const blend = createBlend(

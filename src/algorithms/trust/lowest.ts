@@ -16,22 +16,27 @@ type Credited = Exclude<(typeof MOVES)[number], 'scout'>;
 /** Radii, in units of √variables. */
 const FIRST_RADIUS = 0.12;
 const MOST_RADIUS = 0.3;
-const LEAST_WIDE_RADIUS = 0.012;
-const SCOUT_RADIUS = 0.08;
+const LEAST_WIDE_RADIUS = 0.02;
+const SCOUT_RADIUS = 0.1;
 /** What a step that gains nothing does to its radius. */
-const NEAR_SHRINK = 0.75;
-const WIDE_SHRINK = 0.85;
+const NEAR_SHRINK = 0.7;
+const WIDE_SHRINK = 0.95;
 /** The chance that a step must go far. */
-const NEAR_FAR = 0.45;
+const NEAR_FAR = 0.33;
 const WIDE_FAR = 0.7;
 /** Each move's weight is its credit and this. */
-const NEAR_FLOOR = 0.3;
+const NEAR_FLOOR = 0.5;
 const WIDE_FLOOR = 0.1;
-const AXIS_FLOOR = 0.07;
+const AXIS_FLOOR = 0.05;
 const SWITCH_FLOOR = 0.15;
-const SCOUT_WEIGHT = 0.5;
-/** The best has settled when its recent gains are this share of the spread of values. */
-const SETTLED = 1e-7;
+const SCOUT_WEIGHT = 0.3;
+/** The best has settled when its recent gains are this share of the spread of values, in a region this small. */
+const SETTLED = 1e-8;
+const SETTLED_RADIUS = 1e-4;
+/** A move earns its full reward for gaining this share of the spread of the best values. */
+const FULL_GAIN = 0.1;
+/** The weight of the latest reward in a move's credit. */
+const RECENCY = 0.2;
 /** A move other than a near one earns nothing for a step shorter than this. */
 const LEAST_REWARDED = 0.005;
 
@@ -70,7 +75,7 @@ export function createLowest({ dimension, discrete }: Context): Lowest {
   return {
     near: createScope(false, radius),
     wide: createScope(true, radius),
-    credits: { near: 0.5, wide: 0.5, axis: 0.3, switch: discrete > 0 ? 0.3 : 0 },
+    credits: { near: 0.5, wide: 0.5, axis: 0.1, switch: discrete > 0 ? 0.3 : 0 },
     trail: [],
     scout: undefined,
     leaps: 0,
@@ -119,7 +124,7 @@ function drawMove(
     (a) => history.gaps[a] > 0.02 || a === history.best,
   );
   const gain = recentGain(trail, context);
-  const settled = gain <= SETTLED * spread;
+  const settled = gain <= SETTLED * spread && near.radius < SETTLED_RADIUS;
   const done = near.radius < 1e-9 || gain <= 1e-15 * spread;
   // While near steps pay, little else is tried.
   const idle = (1 - credits.near) * (1 - credits.near) * (settled ? 0.3 : 1);
@@ -231,7 +236,7 @@ function followScout(
       compareOutcomes(basin.outcome, outcome) <= 0 && squaredDistance(basin.point, point) < 1e-3,
   );
   const behind = outcome.violation || outcome.values[0] - best.outcome.values[0];
-  const hopeless = 2 * recentGain(scout.trail, context) <= behind;
+  const hopeless = 4 * recentGain(scout.trail, context) <= behind;
   if (!leads && !known && !hopeless) return;
   if (leads) state.near = scout.scope;
   if (!known && basins.push(leads ? best : scout.centre) > 100) basins.shift();
@@ -274,7 +279,8 @@ export function learnLowest(
       () => context.dimension,
       (a) => history.outcomes[a].violation === 0,
     );
-    reward = Math.min((4 * (best.outcome.values[0] - found.outcome.values[0])) / spread, 1) || 0;
+    reward =
+      Math.min((best.outcome.values[0] - found.outcome.values[0]) / (FULL_GAIN * spread), 1) || 0;
   }
-  state.credits[move] += 0.25 * (reward - state.credits[move]);
+  state.credits[move] += RECENCY * (reward - state.credits[move]);
 }

@@ -8,13 +8,13 @@ import { Seeker } from './seeker.js';
 import { stepAlong } from './walk.js';
 
 /** The models are surer than they should be, so their deviations are widened by this. */
-const BOLDNESS = 1.2;
+const BOLDNESS = 1.5;
 /** With noise, far steps do the learning, and the rest go to about the model's lowest point. */
 const NOISY_BOLDNESS = 0.2;
 /** A step that must go far goes at least this share of the radius. */
 const INNER = 0.5;
 /** The deviation of a step along an axis, and the least that it is. */
-const AXIS_STEP = 0.15;
+const AXIS_STEP = 0.12;
 const LEAST_AXIS_STEP = 0.03;
 
 export interface Step {

@@ -22,12 +22,12 @@ import { type History, inputOf, pendingPoints, worked } from './history.js';
 
 /** Points in a near model, for each feature, and how many of them set its scale. */
 const NEAR_POINTS = 8;
-const NEAR_CORE = 2.5;
+const NEAR_CORE = 3.5;
 /** A wide model has enough points for a full quadratic, and at least this many. */
 const WIDE_POINTS = 100;
 const MOST_POINTS = 300;
 /** A wide model takes last the points that lie within this share of its radius of earlier ones. */
-const CROWDED = 0.1;
+const CROWDED = 0.15;
 /**
  * A failure teaches far less than a broken constraint does. So the chance of success counts this
  * many times over, and its model must lean this far towards success.

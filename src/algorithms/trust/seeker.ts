@@ -7,7 +7,7 @@ import { type History, inputOf } from './history.js';
 import { stepAlong } from './walk.js';
 
 /** Random starts of a search, and calls of the loss in one descent. */
-const STARTS = 6;
+const STARTS = 10;
 const CALLS = 20;
 /** With constraints the loss has steep walls, and a descent needs this many times the calls. */
 const WALLED = 3;

@@ -88,7 +88,7 @@ export function ranking({ history }: TrustState, context: Context): number[] {
 export const trustKriging = /* @__PURE__ */ defineAlgorithm({
   name: NAME,
   summary: 'Trust regions on Gaussian processes; the default for small budgets',
-  revision: 1,
+  revision: 2,
   expensive: true,
   objectives: [1, LIMITS.objectives],
   options: {

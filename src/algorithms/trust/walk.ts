@@ -6,7 +6,7 @@ import { type Archive, isNew, snap } from '../../parts/surrogates/archive.js';
 import { cellsOf } from '../../parts/surrogates/features.js';
 
 /** The mean step, as a share of a variable's range. */
-const STRIDE = 0.2;
+const STRIDE = 0.22;
 
 /** Two or three points that differ in one variable, the first being where it began. */
 interface Leg {

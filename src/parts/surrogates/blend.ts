@@ -3,10 +3,11 @@
 // closes in.
 //
 //   K = 1 + a₀·Matérn(‖z − z′‖/ℓ) + a₁·z·z′ + a₂·‖z‖²‖z′‖² + a₃·Σ w_j²w′_j² + a₄·(z·z′)²
-//         + (a₅ + a₆·‖z‖⁴)·[the same datum]
+//         + a₅·(z·z′)³ + (a₆ + a₇·‖z‖⁴)·[the same datum]
 //
-// w is z without the rotation. Written as covariances, the linear and the round, diagonal and full
-// quadratic trends need no least number of points, and the likelihood decides which of them matter.
+// w is z without the rotation. Written as covariances, the linear trend, the round, diagonal and
+// full quadratic ones and the cubic need no least number of points, and the likelihood decides which
+// of them matter.
 import type { Rows } from '../../core/algorithm.js';
 import type { Handle, SearchMachine } from '../../core/context.js';
 import { row } from '../population.js';
@@ -21,10 +22,12 @@ export const TERM = {
   round: 2,
   diagonal: 3,
   full: 4,
-  noise: 5,
-  farNoise: 6,
-  sharpness: 7,
+  cubic: 5,
+  noise: 6,
+  farNoise: 7,
+  sharpness: 8,
 } as const;
+export const TERM_COUNT = 9;
 
 /** What a model has learned of one output. It outlasts each fit. */
 export interface Beliefs {
@@ -37,7 +40,7 @@ export interface Beliefs {
 
 export function createBeliefs(size: number): Beliefs {
   return {
-    amplitudes: Float64Array.of(0.1, 0.4, 0.4, 0.4, 0.1, 1e-4, 1e-4, 1),
+    amplitudes: Float64Array.of(0.1, 0.4, 0.4, 0.4, 0.1, 0.02, 1e-4, 1e-4, 1),
     metric: createMetric(size),
     warp: { power: 1, offset: 0.5 },
     taught: 0,

@@ -3,9 +3,16 @@
 import type { Rows } from '../../core/algorithm.js';
 import type { SearchMachine } from '../../core/context.js';
 import { row } from '../population.js';
-import { type Beliefs, type Blend, createBlend, misfitOf, TERM, type Window } from './blend.js';
-import { addToDiagonal, createMatrix } from './matrices.js';
-import { reshape } from './metric.js';
+import {
+  type Beliefs,
+  type Blend,
+  createBlend,
+  misfitOf,
+  TERM,
+  TERM_COUNT,
+  type Window,
+} from './blend.js';
+import { learnMetric } from './curvature.js';
 import { applyWarp, type Heights, neighbours, type Warp, type Warped } from './warp.js';
 
 /** For each term K_i: tr(K⁻¹K_i), how much of the data it could explain, and αᵀK_iα/σ², how much it does. */
@@ -15,16 +22,15 @@ interface Evidence {
 }
 
 /** In log likelihood, for each unit by which a warp's power differs from 1. */
-const WARP_COST = 4;
+const WARP_COST = 5;
+/** In log likelihood. Few points fit some quadratic whatever their values. */
+const QUADRATIC_COST = 6;
 /** The prior of each amplitude's logarithm, in the order of TERM, and half their variance. */
-const USUAL = [-1, -1, -1, -1, -1, -12, -14];
+const USUAL = [-3, -1, -1, -2, -2, -4, -22, -18];
 const USUAL_NOISE = -3;
-const PRIOR_WIDTH = 18;
-/** How far a lesson moves the metric towards the model's curvature, and the most that it may. */
-const METRIC_RATE = 0.2;
-const METRIC_STRIDE = 0.5;
-/** The share of the Matérn term that counts as doubt about the curvature. */
-const ROUGH_DOUBT = 0.1;
+const PRIOR_WIDTH = 20;
+/** The mean of the prior of ln ℓ, whose deviation is 1. */
+const USUAL_LOG_WIDTH = 0.4;
 
 const clamp = (value: number, limit: number) => Math.min(Math.max(value, -limit), limit);
 
@@ -48,8 +54,8 @@ function weighEvidence(blend: Blend, inverse: Rows, machine: SearchMachine): Evi
   const { kernels, memory } = machine;
   const { known, pairs, lengths, weights, variance } = blend;
   const [expected, found, line] = [
-    memory.allocate(64),
-    memory.allocate(64),
+    memory.allocate(8 * TERM_COUNT),
+    memory.allocate(8 * TERM_COUNT),
     memory.allocate(inverse.bytes),
   ];
   const { f64 } = memory;
@@ -69,10 +75,13 @@ function weighEvidence(blend: Blend, inverse: Rows, machine: SearchMachine): Evi
       f64[(sums >>> 3) + TERM.farNoise] += scale * own * length * length;
     }
   }
-  return { expected: memory.numbers(expected, 8).slice(), found: memory.numbers(found, 8).slice() };
+  return {
+    expected: memory.numbers(expected, TERM_COUNT).slice(),
+    found: memory.numbers(found, TERM_COUNT).slice(),
+  };
 }
 
-/** A step of gradient ascent in ln ℓ, whose prior is standard normal. */
+/** A step of gradient ascent in ln ℓ. */
 function learnLengthScale(
   { amplitudes }: Beliefs,
   { expected, found }: Evidence,
@@ -80,7 +89,8 @@ function learnLengthScale(
 ): void {
   const rough = amplitudes[TERM.rough];
   const logWidth = -kernels.log(amplitudes[TERM.sharpness]) / 2;
-  const slope = (rough * (found[TERM.sharpness] - expected[TERM.sharpness])) / 2 - logWidth;
+  const slope =
+    (rough * (found[TERM.sharpness] - expected[TERM.sharpness])) / 2 + USUAL_LOG_WIDTH - logWidth;
   const step = clamp(slope / (2 + 4 * rough * Math.abs(expected[TERM.rough])), 0.3);
   amplitudes[TERM.sharpness] = kernels.exp(-2 * clamp(logWidth + step, 4));
 }
@@ -106,82 +116,6 @@ function learnAmplitudes(
   amplitudes[TERM.linear] = Math.max(amplitudes[TERM.linear], amplitudes[TERM.full]);
 }
 
-function createSquare(size: number, { memory }: SearchMachine): Rows {
-  return { start: memory.allocate(8 * size * size), bytes: 8 * size };
-}
-
-/** out ← out + aᵀb, for `count` rows of each. */
-function addMoments(out: Rows, a: Rows, b: Rows, count: number, { kernels }: SearchMachine): void {
-  const size = out.bytes / 8;
-  kernels.addProduct(
-    out.start,
-    out.bytes,
-    a.start,
-    8,
-    a.bytes,
-    b.start,
-    b.bytes,
-    8,
-    size,
-    size,
-    count,
-    1,
-  );
-}
-
-/** Half the Hessian in z of the mean's quadratic terms. */
-function curvatureOf(blend: Blend, machine: SearchMachine): Rows {
-  const { kernels, memory } = machine;
-  const { known, points, squares, metric, lengths, weights, radius, axes } = blend;
-  const [, , round, diagonal, full] = blend.beliefs.amplitudes;
-  const width = axes.length;
-  const hessian = createSquare(width, machine);
-  addToDiagonal(hessian, width, round * kernels.dot(weights, lengths, known), machine);
-
-  const pulls = createMatrix(known, width, machine);
-  for (let a = 0; a < known; a++) {
-    kernels.addScaled(row(pulls, a), row(points, a), full * memory.f64[(weights >>> 3) + a], width);
-  }
-  addMoments(hessian, points, pulls, known, machine);
-
-  // u − c = ρ·A⁻¹z, so the diagonal term is a sum over the rows of A⁻¹.
-  const sums = memory.allocate(squares.bytes);
-  const [inverse, scaled] = [createSquare(width, machine), createSquare(width, machine)];
-  kernels.weightedSum(sums, squares.start, weights, known, squares.bytes);
-  addToDiagonal(inverse, width, 1, machine);
-  kernels.solveRows(inverse.start, inverse.bytes, width, metric.start, metric.bytes, width);
-  for (let j = 0; j < width; j++) {
-    const bend = diagonal * axes[j] * radius * radius * memory.f64[(sums >>> 3) + j];
-    kernels.addScaled(row(scaled, j), row(inverse, j), bend, width);
-  }
-  addMoments(hessian, inverse, scaled, width, machine);
-  return hessian;
-}
-
-/**
- * Shortens the metric's axes where the model curves more than on average, either way, and lengthens
- * the rest. It does so only as far as the curvature stands out from the doubt about it.
- */
-function learnMetric(blend: Blend, { expected }: Evidence, machine: SearchMachine): void {
-  const { kernels, memory } = machine;
-  const { amplitudes, metric } = blend.beliefs;
-  const [rough, linear, , , full, , , sharpness] = amplitudes;
-  const { size } = metric;
-  const hessian = curvatureOf(blend, machine);
-  const change = createSquare(size, machine);
-  addMoments(change, hessian, hessian, size, machine);
-  const usual = kernels.dot(hessian.start, hessian.start, size * size) / size;
-  addToDiagonal(change, size, -usual, machine);
-  const unseen = Math.max((size * (size + 1)) / 2 - full * expected[TERM.full], 0) / (size + 1);
-  const doubt =
-    blend.variance * (full * unseen + ROUGH_DOUBT * rough * sharpness * sharpness + 0.003 * linear);
-  const length = Math.sqrt(kernels.dot(change.start, change.start, size * size));
-  const scale = Math.min(METRIC_RATE / (usual + doubt), METRIC_STRIDE / length);
-  const step = memory.numbers(change.start, size * size);
-  for (let k = 0; k < step.length; k++) step[k] *= scale;
-  if (Number.isFinite(scale)) reshape(metric, change, machine);
-}
-
 /** One step of a solved model's beliefs towards the most likely. The first few leave the metric be. */
 export function takeLesson(blend: Blend, noisy: boolean, machine: SearchMachine): void {
   const { factor, known, beliefs } = blend;
@@ -194,7 +128,7 @@ export function takeLesson(blend: Blend, noisy: boolean, machine: SearchMachine)
     ![...evidence.found, ...evidence.expected].every(Number.isFinite)
   )
     return;
-  if (beliefs.taught > 0) learnMetric(blend, evidence, machine);
+  if (beliefs.taught > 0) learnMetric(blend, evidence.expected[TERM.full], machine);
   learnLengthScale(beliefs, evidence, machine);
   learnAmplitudes(blend, evidence, noisy, machine);
 }
@@ -219,13 +153,13 @@ export function considerQuadratic(
   };
   const rival = {
     ...beliefs,
-    amplitudes: Float64Array.of(1e-13, 0.4, 0.4, 0.05, 0.05, 1e-13, 1e-13, 1),
+    amplitudes: Float64Array.of(1e-13, 0.4, 0.4, 0.05, 0.05, 1e-13, 1e-13, 1e-13, 1),
     warp: { ...beliefs.warp, power: 1 },
   };
   const wins = memory.briefly(
     () =>
       cost(createBlend(rival, window, machine), applyWarp(heights, rival.warp, machine)) <
-      cost(fitted, warped),
+      cost(fitted, warped) - QUADRATIC_COST,
   );
   if (wins) Object.assign(beliefs, rival);
   return wins;

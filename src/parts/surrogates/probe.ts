@@ -68,13 +68,13 @@ export class Probe {
   visit(point: Float64Array): void {
     const { kernels } = this.machine;
     const { factor, size, variance, beliefs } = this.blend;
-    const [rough, linear, round, diagonal, full] = beliefs.amplitudes;
+    const [rough, linear, round, diagonal, full, cubic] = beliefs.amplitudes;
     this.meanAt(point);
     const { length } = this;
     const prior =
       1 +
       rough +
-      length * (linear + (round + full) * length) +
+      length * (linear + (round + full + cubic * length) * length) +
       diagonal * kernels.dot(this.squares, this.squares, point.length);
     kernels.solveLower(this.cross, factor.start, factor.bytes, size);
     this.deviation = Math.sqrt(
@@ -90,7 +90,7 @@ export class Probe {
     } = this.machine;
     const { blend, cross, sum, z } = this;
     const { factor, size, points, squares, axes } = blend;
-    const [, linear, round, diagonal, full] = blend.beliefs.amplitudes;
+    const [, linear, round, diagonal, full, cubic] = blend.beliefs.amplitudes;
     const ofVariance = (ofDeviation * blend.variance) / (2 * this.deviation);
     // Both gradients are sums over the data of the covariance's, so one sum with these weights does.
     kernels.solveUpper(cross, factor.start, factor.bytes, size);
@@ -105,7 +105,8 @@ export class Probe {
       const pull = f64[(sum >>> 3) + j] + 2 * ofVariance * f64[(this.squares >>> 3) + j];
       gradient[j] += 2 * diagonal * axes[j] * f64[(this.way >>> 3) + j] * pull;
     }
-    let outward = ofVariance * (linear + 2 * (round + full) * this.length);
+    let outward =
+      ofVariance * (linear + (2 * (round + full) + 3 * cubic * this.length) * this.length);
     outward += round * kernels.dot(cross, blend.lengths, size);
     const inward = kernels.scaleBySlopes(
       cross,

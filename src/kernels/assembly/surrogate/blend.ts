@@ -11,7 +11,8 @@ enum Term {
   Round = 2,
   Diagonal = 3,
   Full = 4,
-  Sharpness = 7,
+  Cubic = 5,
+  Sharpness = 8,
 }
 
 /** @inline */
@@ -57,11 +58,12 @@ export function blendRow(
     const shape = matern(reach, decay);
     v128.store(rough + at, shape);
     v128.store(slopes + at, mul(maternSlope(reach, decay), sharpness));
-    const polynomial = mulAdd(
-      amplitude(amplitudes, Term.Full),
+    const higher = mulAdd(
+      amplitude(amplitudes, Term.Cubic),
       product,
-      amplitude(amplitudes, Term.Linear),
+      amplitude(amplitudes, Term.Full),
     );
+    const polynomial = mulAdd(higher, product, amplitude(amplitudes, Term.Linear));
     let sum = mulAdd(amplitude(amplitudes, Term.Rough), shape, both(1));
     sum = mulAdd(amplitude(amplitudes, Term.Diagonal), v128.load(pairs + apart + at), sum);
     v128.store(
@@ -97,6 +99,7 @@ export function weighTerms(
   let round = rough;
   let diagonal = rough;
   let full = rough;
+  let cubic = rough;
   let widening = rough;
   const bytes = rowBytes(count);
   let at: usize = 0;
@@ -107,6 +110,7 @@ export function weighTerms(
     const squared = squaredDistance(product, add(both(length), other));
     linear = mulAdd(weight, product, linear);
     full = mulAdd(weight, square(product), full);
+    cubic = mulAdd(mul(weight, product), square(product), cubic);
     round = mulAdd(weight, other, round);
     diagonal = mulAdd(weight, v128.load(pairs + apart + at), diagonal);
     rough = mulAdd(weight, v128.load(pairs + 2 * apart + at), rough);
@@ -118,6 +122,7 @@ export function weighTerms(
   accumulate(sums, Term.Round, scale * length, round);
   accumulate(sums, Term.Diagonal, scale, diagonal);
   accumulate(sums, Term.Full, scale, full);
+  accumulate(sums, Term.Cubic, scale, cubic);
   accumulate(sums, Term.Sharpness, scale, widening);
 }
 
@@ -135,6 +140,7 @@ export function scaleBySlopes(
 ): f64 {
   const rough = amplitude(amplitudes, Term.Rough);
   const full = mul(both(2), amplitude(amplitudes, Term.Full));
+  const cubic = mul(both(3), amplitude(amplitudes, Term.Cubic));
   const bytes = rowBytes(count);
   let sum = both(0);
   let at: usize = 0;
@@ -142,10 +148,9 @@ export function scaleBySlopes(
     const weight = v128.load(weights + at);
     const part = mul(weight, mul(rough, v128.load(pairs + 3 * apart + at)));
     sum = add(sum, part);
-    v128.store(
-      weights + at,
-      mulAdd(weight, mulAdd(full, v128.load(pairs + at), both(linear)), part),
-    );
+    const product = v128.load(pairs + at);
+    const slope = mulAdd(mulAdd(cubic, product, full), product, both(linear));
+    v128.store(weights + at, mulAdd(weight, slope, part));
     at += 16;
   } while (at < bytes);
   return total(sum);
