@@ -11,15 +11,15 @@ import { hop } from './moves.js';
 import { look, type Scope, type View } from './scope.js';
 import { Seeker } from './seeker.js';
 
-const CANDIDATES = 40;
+const CANDIDATES = 60;
 const SLIDES = 3;
 /** Predictions are taken this many deviations on the hopeful side. */
-const HOPE = 0.5;
-const BOLDNESS = 0.7;
+const HOPE = 0.6;
+const BOLDNESS = 1;
 /** The reference point lies this far beyond the front, in units of its extent. */
 const MARGIN = 0.15;
 /** The chance that it lies at the worst values seen instead, so that the front's ends can grow. */
-const STRETCH = 0.15;
+const STRETCH = 0.3;
 /** With more objectives than this, a point is judged by how far it is from being dominated. */
 const MOST_EXACT = 4;
 
@@ -224,7 +224,7 @@ export function chooseAddition(
 ): Float64Array {
   const { kernels } = context;
   const centre = history.points[front[kernels.below(front.length)]];
-  const span = 0.5 * kernels.exp(-2 * kernels.uniform());
+  const span = 0.6 * kernels.exp(-2 * kernels.uniform());
   return look(scope, centre, history, context, (view) =>
     bestAddition(view, front, span, history, context),
   );

@@ -32,8 +32,8 @@ export interface History extends Archive {
 
 export function createHistory({ box }: Context): History {
   return {
-    ...createArchive(),
     width: featureCount(box),
+ ...createArchive(),
     gaps: [],
     results: 0,
     successes: 0,

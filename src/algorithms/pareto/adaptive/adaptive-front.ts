@@ -28,8 +28,9 @@ import { createRecords, noteResult, type Records, shareOf } from './records.js';
 
 /** The scouts stop at this share of the budget. */
 const SCOUTING = 0.55;
-/** With fewer evaluations a variable than this, CMA-ES cannot settle, and lines get its share. */
-const AMPLE = 300;
+/** Evaluations a variable with which CMA-ES cannot settle, and with which it gets its full share. */
+const SCANT = 100;
+const AMPLE = 400;
 /** The mender has this share of the herd's turns, and more as it wins. */
 const LEAST_MENDING = 0.03;
 /** Values are held within this, so that their differences and weighted sums stay finite. */
@@ -80,6 +81,10 @@ function sizesFor({ budget, dimension, objectives }: Context): State['sizes'] {
 
 const progressOf = ({ observed }: State, { budget }: Context) => Math.min(observed / budget, 1);
 
+/** From 0 to 1. It grows by degrees, since a sudden start would make a larger budget do worse. */
+const plentyOf = ({ budget, dimension }: Context) =>
+  Math.min(Math.max((budget / dimension - SCANT) / (AMPLE - SCANT), 0), 1);
+
 /** Wide at first, narrow while the scouts are out, and wide again at the end. */
 function capacityOf(state: State, context: Context): number {
   const { opening, narrow, wide } = state.sizes;
@@ -110,7 +115,7 @@ function endOpening(state: State, context: Context): Weights {
   const { herd } = state;
   rescale(herd);
   const weights = weightsOf(herd);
-  if (context.budget >= AMPLE * context.dimension) state.outset = centreOf(herd, weights, context);
+  if (plentyOf(context) > 0) state.outset = centreOf(herd, weights, context);
   // One noisy value says too little to steer a line by.
   if (!context.noisy) state.prospector = createProspector(herd, weights, context);
   return weights;
@@ -134,11 +139,12 @@ function scout(
 ): Source | undefined {
   launchClimber(state, weights, context);
   const { climber, prospector, herd } = state;
-  const { kernels, budget, dimension } = context;
-  if (!(climber ?? prospector) || progressOf(state, context) > SCOUTING) return undefined;
-  const herdShare = budget >= AMPLE * dimension ? 0.3 : 0.1;
+  const { kernels } = context;
+ if (!(climber ?? prospector) || progressOf(state, context) > SCOUTING) return undefined;
+  const plenty = plentyOf(context);
+const herdShare = 0.1 + 0.2 * plenty;
   if (kernels.uniform() < herdShare) return undefined;
-  if (climber && (!prospector || kernels.below(2))) {
+  if (climber && kernels.uniform() < (prospector ? plenty / 2 : plenty)) {
     const number = climb(climber, point, context);
     if (number >= 0) return { by: 'climber', number };
   }
@@ -203,7 +209,7 @@ function observeScout(
 export const adaptiveFront = /* @__PURE__ */ defineAlgorithm<{ width: number }, State>({
   name: 'adaptive-front',
   summary: 'A herd with adaptive moves, led by CMA-ES and by searches along single variables',
-  revision: 1,
+  revision: 2,
   objectives: [2, LIMITS.objectives],
   options: {
     width: integerOption({
@@ -222,14 +228,7 @@ export const adaptiveFront = /* @__PURE__ */ defineAlgorithm<{ width: number }, 
       herd: createHerd(Math.max(sizes.opening, sizes.wide), context),
       records: createRecords(MOVE_COUNT),
       mending: createRecords(2),
-      ...{
-        weights: undefined,
-        outset: undefined,
-        mender: undefined,
-        climber: undefined,
-        prospector: undefined,
-      },
-      ...{ slots: createSlots(), sources: [], observed: 0, admitted: 0, rescaleAt: 0 },
+      weights: undefined, outset: undefined, mender: undefined, climber: undefined, prospector: undefined, slots: createSlots(), sources: [], observed: 0, admitted: 0, rescaleAt: 0,
     };
   },
 
