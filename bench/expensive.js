@@ -4,19 +4,13 @@
 //   node bench/expensive.js designs|fronts|parallel|borders|dycors RUNS
 //   node bench/expensive.js speed PYTHON
 //
-// peers/expensive.py makes one run of a peer.
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+// expensive-peers.js measures the peers again.
 import { createStudy, minimize, optimize } from 'thalweg';
-import { listProblems, loadProblem, scoreFront } from 'thalweg/benchmarks';
-import { cpuSeconds, geometricMean, median, peer, printHeader, printRow } from './timing.js';
+import { loadProblem, scoreFront } from 'thalweg/benchmarks';
+import { gapOf, HELD_OUT, namesOf, optionsOf, PEERS, runPeer } from './expensive-cases.js';
+import { cpuSeconds, geometricMean, median, printHeader, printRow } from './timing.js';
 
-const near = (file) => fileURLToPath(new URL(file, import.meta.url));
-const PEERS = JSON.parse(readFileSync(near('expensive-peers.json'), 'utf8'));
 const FLOOR = 1e-8;
-/** These took no part in tuning. */
-const HELD_OUT = /f(3|6|9|12|15|18|21|24)$|shifted\/ackley|rotated\/rastrigin|re37|zdt3/;
-const FRONTS = { 'zdt1-shifted': 8, re21: 4, dtlz2: 6, wfg4: 6, re37: 4, 'zdt3-rotated': 6 };
 
 const short = (value) => value?.toPrecision(2) ?? '';
 const marked = (name) => (HELD_OUT.test(name) ? `${name} (held out)` : name);
@@ -27,9 +21,7 @@ async function medianOf(runs, run) {
   return median(values);
 }
 
-/** BBOB's runs go round its first five instances. */
-const load = (name, variables, seed) =>
-  loadProblem(name, { variables, ...(name.startsWith('bbob') && { seed: 1 + ((seed - 1) % 5) }) });
+const load = (name, variables, seed) => loadProblem(name, optionsOf(name, variables, seed));
 
 async function errorOf(name, variables, budget, seed, algorithm) {
   const { evaluate, space, optimum } = await load(name, variables, seed);
@@ -40,10 +32,9 @@ async function errorOf(name, variables, budget, seed, algorithm) {
 }
 
 async function score(suite, variables, each, runs) {
-  const suites = suite === 'bbob' ? [suite] : ['shifted', 'shifted-rotated'];
   const ratios = { all: [], tuned: [], 'held out': [] };
   printHeader('problem', 'median error', 'best peer', 'its error');
-  for (const { name } of suites.flatMap((one) => listProblems(one))) {
+  for (const name of namesOf(suite)) {
     const peers = Object.entries(PEERS[`${name} ${variables} ${each * variables}`] ?? {});
     if (peers.length === 0) continue;
     const [method, theirs] = peers.reduce((best, other) => (other[1] < best[1] ? other : best));
@@ -57,48 +48,34 @@ async function score(suite, variables, each, runs) {
     console.log(`Score, ${group}: ${geometricMean(list).toFixed(2)}`);
 }
 
-async function besideOptuna(names, runs, gapOf) {
-  printHeader('problem', 'median gap', 'Optuna TPE', 'Optuna GP');
-  for (const name of names) {
-    const problem = await loadProblem(name, { variables: FRONTS[name] });
-    const ours = await medianOf(runs, (seed) => gapOf(problem, { budget: 200, seed }));
+/** The values of the feasible points that a run answers with. */
+async function answerOf({ evaluate, space, objectives, constraints }, seed) {
+  const options = { space, objectives, budget: 200, seed };
+  if (!constraints) {
+    const { front } = await minimize(evaluate, { frontSize: 200, ...options });
+    return front.map(({ values }) => values);
+  }
+  const { feasible, value } = await optimize(evaluate, { constraints, ...options });
+  return feasible ? [[value]] : [];
+}
+
+async function besideOptuna(suite, runs) {
+  const samplers = ['optuna-tpe', 'optuna-nsga2', 'optuna-gp'];
+  printHeader('problem', 'median gap', ...samplers);
+  for (const name of namesOf(suite)) {
+    const problem = await load(name);
+    const ours = await medianOf(runs, async (seed) =>
+      gapOf(problem, await answerOf(problem, seed)),
+    );
     printRow(
       marked(name),
-      ...[ours, PEERS[name]['optuna-tpe'], PEERS[name]['optuna-gp']].map(short),
+      ...[ours, ...samplers.map((sampler) => PEERS[name][sampler])].map(short),
     );
   }
 }
 
-const designs = (runs) =>
-  besideOptuna(
-    listProblems('design').map(({ name }) => name),
-    runs,
-    async ({ evaluate, space, objectives, constraints, optimum }, options) => {
-      const { feasible, value } = await optimize(evaluate, {
-        ...options,
-        space,
-        objectives,
-        constraints,
-      });
-      return feasible ? value - optimum : Number.POSITIVE_INFINITY;
-    },
-  );
-
-const fronts = (runs) =>
-  besideOptuna(
-    Object.keys(FRONTS),
-    runs,
-    async ({ evaluate, space, objectives, front }, options) => {
-      const result = await minimize(evaluate, { ...options, space, objectives, frontSize: 200 });
-      return (
-        scoreFront(front, front).hv -
-        scoreFront(
-          result.front.map(({ values }) => values),
-          front,
-        ).hv
-      );
-    },
-  );
+const designs = (runs) => besideOptuna('design', runs);
+const fronts = (runs) => besideOptuna('fronts', runs);
 
 /** Evaluations until the error is `goal` or less, with 8 in flight and the oldest finishing first. */
 function evaluationsInFlight({ evaluate, space, optimum }, goal, budget, seed) {
@@ -116,7 +93,7 @@ function evaluationsInFlight({ evaluate, space, optimum }, goal, budget, seed) {
 
 async function parallel(runs) {
   printHeader('problem', 'error after 110, one at a time', 'times the evaluations, 8 in flight');
-  for (const { name } of ['shifted', 'shifted-rotated'].flatMap((suite) => listProblems(suite))) {
+  for (const name of namesOf('shifted')) {
     const goal = await medianOf(runs, (seed) => errorOf(name, 10, 110, seed));
     const needed = await medianOf(runs, async (seed) =>
       evaluationsInFlight(await load(name, 10, seed), goal, 275, seed),
@@ -133,9 +110,7 @@ async function borders(runs) {
     ...steps.slice(1).map((step) => `${step} leads`),
   );
   const distance = async (name, budget, seed) => {
-    const { evaluate, space, objectives, front } = await loadProblem(name, {
-      variables: FRONTS[name],
-    });
+    const { evaluate, space, objectives, front } = await load(name);
     const result = await minimize(evaluate, { space, objectives, budget, seed });
     return scoreFront(
       result.front.map(({ values }) => values),
@@ -143,13 +118,8 @@ async function borders(runs) {
     )['igd+'];
   };
   const cases = [
-    [
-      'BBOB, 5 variables',
-      listProblems('bbob').map(({ name }) => name),
-      (name, ...rest) => errorOf(name, 5, ...rest),
-      350,
-    ],
-    ['fronts', Object.keys(FRONTS), distance, 300],
+    ['BBOB, 5 variables', namesOf('bbob'), (name, ...rest) => errorOf(name, 5, ...rest), 350],
+    ['fronts', namesOf('fronts'), distance, 300],
   ];
   for (const [label, names, measure, lead] of cases) {
     const errors = [];
@@ -183,14 +153,7 @@ async function speed(python) {
   const name = 'shifted-rotated/rosenbrock';
   const seconds = async (variables, budget, seed) =>
     (await cpuSeconds(() => errorOf(name, variables, budget, seed)))[0];
-  const theirs = peer(python, [
-    near('peers/expensive.py'),
-    'optuna-gp',
-    name,
-    '{}',
-    110,
-    1,
-  ]).seconds;
+  const [{ seconds: theirs }] = runPeer(python, [['optuna-gp', name, {}, 110, 1]]);
   printHeader('run', 'seconds of CPU', 'ms for each point');
   const report = (label, time, budget) => printRow(label, time, (1000 * time) / budget);
   report("Optuna's GP sampler, 10 variables, 110 evaluations", theirs, 110);

@@ -1,4 +1,4 @@
-import type { Algorithm } from '../core/algorithm.js';
+import { type Algorithm, takesOver } from '../core/algorithm.js';
 import type { Context, Handle } from '../core/context.js';
 import { assignOutcome, compareOutcomes, failedOutcome, type Outcome } from '../core/outcome.js';
 import { createRows } from '../parts/population.js';
@@ -56,6 +56,8 @@ export function neverWaiting(method: Algorithm): Algorithm<unknown, State> {
     population: undefined,
 
     details: (state, context) => method.details?.(state.inner, context),
+
+    upgrade: (state, revision) => takesOver(method, state.inner, revision),
 
     propose(state, max, context) {
       const proposals = method.propose(state.inner, max, context).map(({ id, point }) => {

@@ -38,8 +38,8 @@ export interface Description<Settings> {
   readonly expensive?: boolean;
   readonly options: Declarations<Settings>;
   /**
-   * Raise it whenever the state's layout or meaning changes. A snapshot of another revision
-   * warm-starts the method from its evaluations.
+   * Raise it whenever the state's layout or meaning changes. A state of another revision is
+   * upgraded, or else the method is warm-started from the evaluations.
    */
   readonly revision: number;
 }
@@ -65,6 +65,17 @@ export interface Algorithm<Settings = unknown, State = unknown> extends Descript
   population?(state: State): Population;
   /** What it has learned, as plain JSON data, for the result. `groups` lists coordinates. */
   details?(state: State, context: Context): Details | undefined;
+  /** Brings a state of that earlier revision up to date, in place. False if it cannot. */
+  upgrade?(state: State, revision: number): boolean;
+}
+
+/** Whether a method can go on from a state of that revision, which is upgraded if need be. */
+export function takesOver<State>(
+  method: Pick<Algorithm<unknown, State>, 'revision' | 'upgrade'>,
+  state: State,
+  revision: number,
+): boolean {
+  return revision === method.revision || (method.upgrade?.(state, revision) ?? false);
 }
 
 export function defineAlgorithm<Settings, State>(

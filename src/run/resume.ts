@@ -1,5 +1,6 @@
 // Saving a run, and going on from there: exactly where that can be done, or else warm.
 import { plan } from '../algorithms/plan.js';
+import { takesOver } from '../core/algorithm.js';
 import { FAILED } from '../core/outcome.js';
 import type { Definition, Hooks } from './definition.js';
 import { findings } from './kept.js';
@@ -15,7 +16,7 @@ export function isSmall(evaluations: number, size: number): boolean {
   return evaluations <= SMALL.evaluations && evaluations * size <= SMALL.numbers;
 }
 
-/** The method's side of a run. It means something only to the same revision of that method. */
+/** The method's side of a run. It means something only to that method. */
 export interface Checkpoint {
   readonly method: string;
   readonly revision: number;
@@ -47,14 +48,15 @@ export function saveRun(run: Run): SavedRun {
   };
 }
 
-/** Undefined if the checkpoint is of another method, or of another revision of it. */
+/** Undefined if the checkpoint is of another method, or of a revision that it cannot take over. */
 export function resumeExactly(saved: SavedRun, hooks: Hooks): Run | undefined {
   const { checkpoint } = saved;
   const run = new Run(saved.definition, hooks, saved.ledger);
-  const { name, revision } = run.search.algorithm;
-  if (checkpoint.method !== name || checkpoint.revision !== revision) return undefined;
+  const { algorithm } = run.search;
   const custom = hooks.method !== undefined;
-  if ((checkpoint.custom ?? custom) !== custom) return undefined;
+  if (checkpoint.method !== algorithm.name || (checkpoint.custom ?? custom) !== custom)
+    return undefined;
+  if (!takesOver(algorithm, checkpoint.search.state, checkpoint.revision)) return undefined;
   run.context.memory.load(checkpoint.memory);
   run.search.load(checkpoint.search);
   run.open = checkpoint.open;

@@ -29,7 +29,7 @@ export interface Pick extends Proposal {
   readonly hash?: number;
 }
 
-/** It means something only to the same revision of the same method. */
+/** It means something only to the same method. */
 export interface SearchState {
   readonly state: unknown;
   /** Rows for pending points that the method did not propose. Their ids are the slots, inverted. */

@@ -33,7 +33,7 @@ export interface History extends Archive {
 export function createHistory({ box }: Context): History {
   return {
     width: featureCount(box),
- ...createArchive(),
+    ...createArchive(),
     gaps: [],
     results: 0,
     successes: 0,

@@ -1,4 +1,4 @@
-import type { Algorithm } from '../../core/algorithm.js';
+import { type Algorithm, takesOver } from '../../core/algorithm.js';
 import type { Context } from '../../core/context.js';
 import { createRows } from '../../parts/population.js';
 import { fromUnit } from '../../parts/surrogates/archive.js';
@@ -86,6 +86,10 @@ export function afterTrustKriging(
       if (follower) method.adopt(follower.state, point, outcome, context);
       else if (leader) trustKriging.adopt(leader, point, outcome, context);
     },
+
+    upgrade: ({ leader, follower }, revision) =>
+      (!leader || takesOver(trustKriging, leader, 1 + Math.floor(revision / 100))) &&
+      (!follower || takesOver(method, follower.state, revision % 100)),
 
     details({ leader, follower }, context) {
       if (follower) return method.details?.(follower.state, context);

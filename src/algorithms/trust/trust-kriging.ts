@@ -19,6 +19,7 @@ import {
   snap,
   toUnit,
 } from '../../parts/surrogates/archive.js';
+import { TERM } from '../../parts/surrogates/blend.js';
 import { checkModelVariables } from '../../parts/surrogates/method.js';
 import { chooseAddition, frontOf } from './front.js';
 import {
@@ -157,4 +158,17 @@ export const trustKriging = /* @__PURE__ */ defineAlgorithm({
 
   details: ({ tally }, { objectives }) =>
     objectives === 1 ? { moves: structuredClone(tally) } : undefined,
+
+  upgrade({ lowest: { near, wide, scout } }, revision) {
+    if (revision !== 1) return false;
+    // Its models had no cubic trend.
+    for (const { beliefs } of new Set([near, wide, scout?.scope ?? near])) {
+      for (const [output, old] of beliefs.entries()) {
+        if (!old) continue;
+        const amplitudes = Float64Array.from([...old.amplitudes].toSpliced(TERM.cubic, 0, 1e-6));
+        beliefs[output] = { ...old, amplitudes };
+      }
+    }
+    return true;
+  },
 });

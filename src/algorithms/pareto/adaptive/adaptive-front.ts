@@ -140,9 +140,9 @@ function scout(
   launchClimber(state, weights, context);
   const { climber, prospector, herd } = state;
   const { kernels } = context;
- if (!(climber ?? prospector) || progressOf(state, context) > SCOUTING) return undefined;
+  if (!(climber ?? prospector) || progressOf(state, context) > SCOUTING) return undefined;
   const plenty = plentyOf(context);
-const herdShare = 0.1 + 0.2 * plenty;
+  const herdShare = 0.1 + 0.2 * plenty;
   if (kernels.uniform() < herdShare) return undefined;
   if (climber && kernels.uniform() < (prospector ? plenty / 2 : plenty)) {
     const number = climb(climber, point, context);
@@ -228,7 +228,16 @@ export const adaptiveFront = /* @__PURE__ */ defineAlgorithm<{ width: number }, 
       herd: createHerd(Math.max(sizes.opening, sizes.wide), context),
       records: createRecords(MOVE_COUNT),
       mending: createRecords(2),
-      weights: undefined, outset: undefined, mender: undefined, climber: undefined, prospector: undefined, slots: createSlots(), sources: [], observed: 0, admitted: 0, rescaleAt: 0,
+      weights: undefined,
+      outset: undefined,
+      mender: undefined,
+      climber: undefined,
+      prospector: undefined,
+      slots: createSlots(),
+      sources: [],
+      observed: 0,
+      admitted: 0,
+      rescaleAt: 0,
     };
   },
 
@@ -254,4 +263,6 @@ export const adaptiveFront = /* @__PURE__ */ defineAlgorithm<{ width: number }, 
   adopt(state, point, outcome, context) {
     offer(state, point, scoreOf(outcome), context);
   },
+
+  upgrade: (_state, revision) => revision === 1,
 });

@@ -76,7 +76,15 @@ export function inspect(
     kernels.copy(row(rows, STEPS), child, box.rowBytes);
     kernels.copy(row(rows, STEPS + 1), child, box.rowBytes);
     kernels.addScaled(row(rows, STEPS + 1), row(rows, nearest(scores, score, herd)), 1, dimension);
-    mender.repair = { outside: 0, violation: score[0], inside: REACH, share: 0.1, aimed: false, tries: 0, pending: false };
+    mender.repair = {
+      outside: 0,
+      violation: score[0],
+      inside: REACH,
+      share: 0.1,
+      aimed: false,
+      tries: 0,
+      pending: false,
+    };
   }
 }
 

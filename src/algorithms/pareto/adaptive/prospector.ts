@@ -64,7 +64,14 @@ export function createProspector(herd: Herd, weights: Weights, context: Context)
   const centre = createRows(1, context).start;
   kernels.copy(centre, pointOf(herd, best), box.rowBytes);
   return {
-    centre, score: best.score, version: 0, ruggedHops: 0, lastFind: 0, trip: 0, useful: true, wasted: 0,
+    centre,
+    score: best.score,
+    version: 0,
+    ruggedHops: 0,
+    lastFind: 0,
+    trip: 0,
+    useful: true,
+    wasted: 0,
     strides: new Float64Array(dimension).fill(FIRST_STRIDE),
     slopes: new Float64Array(dimension),
     trades: new Uint8Array(dimension),
