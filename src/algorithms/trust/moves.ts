@@ -17,6 +17,12 @@ const INNER = 0.5;
 const AXIS_STEP = 0.12;
 const LEAST_AXIS_STEP = 0.03;
 
+/**
+ * Sure models of the limits leave a corridor too narrow and bent to slide along, so a long slide
+ * starts on blurred ones.
+ */
+const BLURS = [0.01, 0.001, 0];
+
 export interface Step {
   readonly point: Float64Array;
   /** Its distance from the centre in the model's metric, and the gain that the model predicts. */
@@ -107,11 +113,19 @@ export function switchStep(
 ): Float64Array {
   const [{ probe }] = view.objectives;
   const seeker = new Seeker(worth(view, centre, history, context), probe, history, context);
-  const around = [centre.point, ...seeker.neighbours(centre.point)];
+  const around = seeker.neighbours(centre.point);
+  // The way back leads to the centre, which the models like best and which would teach them nothing.
+  const isElsewhere = (point: Float64Array) => point.some((u, j) => u !== centre.point[j]);
   const tried = Array.from({ length: 4 }, () => {
-    const neighbour = around[1 + context.kernels.below(around.length - 1)] ?? centre.point;
-    const twice = context.kernels.uniform() < 0.3 ? seeker.neighbours(neighbour) : [];
-    return seeker.slide((seeker.pick(twice) ?? neighbour).slice(), { reach: 0.02, span: 0.3 });
+    const neighbour = around[context.kernels.below(around.length)] ?? centre.point;
+    const twice =
+      context.kernels.uniform() < 0.3 ? seeker.neighbours(neighbour).filter(isElsewhere) : [];
+    const point = (seeker.pick(twice) ?? neighbour).slice();
+    for (const blur of view.limits.length > 0 ? BLURS : [0]) {
+      for (const { probe } of [...view.objectives, ...view.limits]) probe.blur = blur;
+      seeker.slide(point, { reach: 0.02 });
+    }
+    return point;
   });
   return seeker.pick(tried);
 }

@@ -6,6 +6,8 @@ import type { Blend } from './blend.js';
 export class Probe {
   mean = 0;
   deviation = 0;
+  /** A doubt that is added to the model's own. */
+  blur = 0;
   private length = 0;
   private readonly way: Handle;
   private readonly z: Handle;
@@ -77,9 +79,8 @@ export class Probe {
       length * (linear + (round + full + cubic * length) * length) +
       diagonal * kernels.dot(this.squares, this.squares, point.length);
     kernels.solveLower(this.cross, factor.start, factor.bytes, size);
-    this.deviation = Math.sqrt(
-      variance * Math.max(prior - kernels.dot(this.cross, this.cross, size), 1e-15 * prior),
-    );
+    const share = Math.max(prior - kernels.dot(this.cross, this.cross, size), 1e-15 * prior);
+    this.deviation = Math.sqrt(variance * share + this.blur * this.blur);
   }
 
   /** After `visit`, and once: adds to `gradient` those of the mean and the deviation, weighted. */
