@@ -13,6 +13,18 @@ import { bowl, programFor, project, ROOT, until } from './helpers.js';
 const NAME = '</script><b>';
 const dataOf = (html) => JSON.parse(/id="data">(.*?)<\/script>/s.exec(html)[1]);
 
+test('one function at two sizes gets a row and a panel for each', async () => {
+  const problems = await Promise.all(
+    [2, 5].map((variables) => loadProblem('bbob/f1', { variables })),
+  );
+  const { tables, panels } = dataOf(
+    report(await runExperiment({ problems, algorithms: ['random'], budget: 20 })),
+  );
+  const names = ['bbob/f1', 'bbob/f1 (2)'];
+  expect(tables[0].rows.map(([name]) => name)).toEqual(names);
+  expect(panels.map(({ problem }) => problem)).toEqual(names);
+});
+
 async function studied(objective, options, run = minimize) {
   const { path } = project();
   const store = studyFile(path('s.db'), { onNotice() {} });

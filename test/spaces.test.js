@@ -189,6 +189,7 @@ test.each([
   [() => real(0, 1, { step: 0 }), /step is 0/],
   [() => int(0.5, 3), /whole bounds/],
   [() => choice([]), /one or more/],
+  [() => choice('a', 'b'), /such as \["a", "b"\]/],
   [() => choice(['a', 'a']), /twice/],
   [() => choice([{}]), /look it up/],
   [() => mixture({ a: [0, 0.2], b: [0, 0.2] }), /only to between 0 and 0.4/],

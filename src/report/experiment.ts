@@ -101,11 +101,24 @@ function tablesOf(experiment: Experiment): Table[] {
   return all.map((standings) => gridTable(standings, captionOf(standings)));
 }
 
+/** Problems of one name, such as one function at two sizes, are numbered from the second. */
+function toldApart(experiment: Experiment): Experiment {
+  const seen = new Map<string, number>();
+  const results = experiment.results.map((entry) => {
+    const pair = JSON.stringify([entry.problem, entry.algorithm]);
+    const number = (seen.get(pair) ?? 0) + 1;
+    seen.set(pair, number);
+    return number === 1 ? entry : { ...entry, problem: `${entry.problem} (${number})` };
+  });
+  return { ...experiment, results };
+}
+
 export function experimentPage(
-  experiments: readonly Experiment[],
+  given: readonly Experiment[],
   title: string,
   own: { summary?: string; tables?: readonly Table[] } = {},
 ): ExperimentPage {
+  const experiments = given.map(toldApart);
   const entries = experiments.flatMap(({ results }) => results);
   const numbers = entries.reduce((sum, { front }) => sum + (front?.flat().length ?? 0), 0);
   const every = Math.ceil(numbers / FRONT_NUMBERS) || 1;

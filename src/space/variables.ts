@@ -154,10 +154,10 @@ export function choice<
   values: readonly Value[],
   options: { when?: When } = {},
 ): ChoiceVariable<NoInfer<Value>, NoInfer<When>> {
-  knownKeys('choice', options, ['when']);
   if (!Array.isArray(values) || values.length === 0) {
     throw invalid('The list of choices', values, 'it must hold one or more, such as ["a", "b"].');
   }
+  knownKeys('choice', options, ['when']);
   const listed = new Set<string>();
   for (const value of values) {
     if (
