@@ -162,7 +162,7 @@ export const trustKriging = /* @__PURE__ */ defineAlgorithm({
   upgrade({ lowest: { near, wide, scout } }, revision) {
     if (revision !== 1) return false;
     // Its models had no cubic trend.
-    for (const { beliefs } of new Set([near, wide, scout?.scope ?? near])) {
+    for (const { beliefs } of scout ? [near, wide, scout.scope] : [near, wide]) {
       for (const [output, old] of beliefs.entries()) {
         if (!old) continue;
         const amplitudes = Float64Array.from([...old.amplitudes].toSpliced(TERM.cubic, 0, 1e-6));
