@@ -2,7 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareAlgorithms, rankSumTest } from 'thalweg/analysis';
-import { formatTable, listProblems, reproduce } from 'thalweg/benchmarks';
+import { formatTable, listProblems, reproduce, runner } from 'thalweg/benchmarks';
+import { report } from 'thalweg/report';
 import { expect, test } from 'vitest';
 import { assess } from '../src/benchmarks/reproduce/reproduce.ts';
 import { temporaryFolder, thalweg } from './helpers.js';
@@ -61,13 +62,11 @@ function staged(group, problems, algorithms, levelOf) {
 const verdicts = (paper, experiments) =>
   assess(paper, experiments).claims.map(({ verdict }) => verdict);
 
-test("npso's verdicts follow the runs, and need all of a claim's runs", () => {
-  const problems = ['cec2010', 'cec2013']
-    .flatMap((suite) => listProblems(suite))
-    .map(({ name }) => name);
+const CEC = ['cec2010', 'cec2013'].flatMap((suite) => listProblems(suite)).map(({ name }) => name);
+
+test("npso's verdicts follow the runs, and need all of a claim's problems", () => {
   const seven = ['npso', 'rblso', 'cso', 'pso', 'gpbo', 'joa', 'aco'];
-  const judge = (levelOf, names = problems) =>
-    verdicts('npso', staged('all', names, seven, levelOf));
+  const judge = (levelOf, names = CEC) => verdicts('npso', staged('all', names, seven, levelOf));
   const expected = (verdict) => [
     ...Array(10).fill(verdict),
     ...Array(4).fill('not tested'),
@@ -76,8 +75,40 @@ test("npso's verdicts follow the runs, and need all of a claim's runs", () => {
   expect(judge((name) => (name === 'npso' ? 1 : 2))).toEqual(expected('holds'));
   expect(judge((name) => (name === 'npso' ? 3 : 2))).toEqual(expected('does not hold'));
   expect(judge((name) => ({ rblso: 1, npso: 2 })[name] ?? 3)[0]).toBe('partly');
-  const short = judge((name) => (name === 'npso' ? 1 : 2), problems.slice(0, -1));
+  const short = judge((name) => (name === 'npso' ? 1 : 2), CEC.slice(0, -1));
   expect(short.slice(0, 3)).toEqual(['holds', 'holds', 'not tested']);
+});
+
+test('a claim about all rivals is judged against those that ran, and names them', () => {
+  const levelOf = (name) => ({ aco: 1, npso: 2 })[name] ?? 3;
+  const judge = (...names) => assess('npso', staged('all', CEC, names, levelOf)).claims;
+  const claims = judge('npso', 'cso', 'aco', 'auto');
+  const narrow = claims.filter(({ claim }) => claim.endsWith('(against cso, aco only)'));
+  expect(narrow.map(({ number }) => number).join()).toBe('1,2,3,4,5,6,7,9,10,15');
+  expect(claims[0]).toMatchObject({
+    verdict: 'partly',
+    evidence: expect.stringMatching(/^1 of 2: .*: cso 20 \(14\), aco 0 \(20\)$/),
+  });
+  expect([claims[5].evidence, claims[7].verdict]).toEqual(['0 of 15', 'not tested']);
+  for (const names of [['npso'], ['npso', 'auto'], ['cso', 'aco']])
+    expect(judge(...names).filter(({ verdict }) => verdict !== 'not tested')).toEqual([]);
+});
+
+test('runs whose times are compared never come from the store', async () => {
+  const store = temporaryFolder();
+  async function attempt(algorithms) {
+    const kept = await runner({ store, threads: 1 });
+    const protocol = { runs: 2, budget: 25, variables: [10], problems: ['plain/ellipsoid'] };
+    const found = await reproduce('ql-saea', { ...protocol, algorithms, runner: kept });
+    await kept.close();
+    expect(report(found).match(/"problem":"plain\/ellipsoid-10"/g)).toHaveLength(1);
+    const { experiments, claims } = found;
+    return [kept.reused, experiments.map(({ group }) => group).join(), claims[8].evidence];
+  }
+  const timed = expect.stringMatching(/less time \(\d/);
+  expect(await attempt(['ql-saea', 'no-subset'])).toEqual([0, 'plain,timing', timed]);
+  expect(await attempt(['ql-saea', 'no-subset'])).toEqual([4, 'plain,timing', timed]);
+  expect(await attempt(['ql-saea'])).toEqual([2, 'plain', 'it needs runs that were left out']);
 });
 
 test("ql-saea's verdicts follow the runs", () => {

@@ -18,9 +18,8 @@ export function report(
   const has = (key: string) => isRecord(subject) && Array.isArray(subject[key]);
   if (has('experiments')) {
     const { experiments, paper, summary, tables } = subject as Reproduction;
-    return htmlOf(
-      experimentPage(experiments, title ?? `Reproducing ${paper}`, { summary, tables }),
-    );
+    const drawn = experiments.filter(({ timed }) => !timed);
+    return htmlOf(experimentPage(drawn, title ?? `Reproducing ${paper}`, { summary, tables }));
   }
   if (has('results') && has('steps'))
     return htmlOf(experimentPage([subject as Experiment], title ?? 'Experiment'));

@@ -1,7 +1,7 @@
 // The DEQOMALO paper: five updates, each without and with quasi-opposition, on five ZDT problems.
 import type { Score } from '../experiment.js';
 import { gridTable, placesBehind, standingsOf } from '../standings.js';
-import { among, byChecks, type Finding, type Paper, type Results } from './paper.js';
+import { among, byChecks, type Judged, type Paper, type Results } from './paper.js';
 
 const PLAIN = ['zdt1', 'zdt2', 'zdt3', 'zdt4', 'zdt6'];
 const SHIFTED = PLAIN.map((name) => `${name}-shifted`);
@@ -34,7 +34,7 @@ function table(results: Results, group: string, metric: string, names: string[],
   return standings && gridTable(standings, caption);
 }
 
-function claims(results: Results): [string, Finding | undefined][] {
+function claims(results: Results): Judged[] {
   const row = (group: string, problem: string, metric: string, algorithms: string[]) =>
     standingsOf(
       results(group).filter((entry) => entry.problem === problem),

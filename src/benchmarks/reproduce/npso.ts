@@ -7,6 +7,7 @@ import {
   byCount,
   byName,
   type Finding,
+  type Judged,
   type Paper,
   type Results,
   winsOutweigh,
@@ -39,59 +40,55 @@ function whole(results: Results, problems: string[], algorithms: string[], evalu
   return standings?.problems.length === problems.length ? standings : undefined;
 }
 
-/** On which of the problems NPSO has the lowest `statistic` of the `algorithms`. */
+/** On which of the problems NPSO has a lower `statistic` than each of the `rivals`. */
 function lowest(
   results: Results,
   problems: string[],
-  algorithms = SEVEN,
+  rivals: string[],
   statistic: Statistic = 'mean',
 ) {
-  return (
-    whole(results, problems, algorithms)?.scores.map(
-      (row) => placesBehind(row, 0, statistic) === 0,
-    ) ?? [undefined]
-  );
+  const standings = rivals.length > 0 ? whole(results, problems, ['npso', ...rivals]) : undefined;
+  return standings?.scores.map((row) => placesBehind(row, 0, statistic) === 0) ?? [undefined];
 }
 
 const countOf = (checks: (boolean | undefined)[]) =>
   checks.includes(undefined) ? undefined : checks.filter(Boolean).length;
 
-/** A claim of a count against each rival, in the order of RIVALS. */
-function pairwise(
-  claimed: number[],
-  of: number,
-  countAgainst: (rival: string) => number | undefined,
-) {
-  const found = RIVALS.map(countAgainst);
-  const list = RIVALS.map((rival, j) => `${rival} ${found[j]} (${claimed[j]})`).join(', ');
-  return byChecks(
-    found.map((count, j) =>
-      count === undefined ? undefined : byCount(count, claimed[j], of).verdict === 'holds',
-    ),
-    `counts near the paper's, in brackets, or above: ${list}`,
-  );
+const rivalsIn = (results: Results) => among(results('all'), RIVALS);
+
+/** A claim about all six rivals is judged against those that ran, and then names them. */
+function narrowed(results: Results, [claim, finding]: Judged): Judged {
+  const rivals = rivalsIn(results);
+  const isNarrow = finding && rivals.length < RIVALS.length;
+  return [isNarrow ? `${claim} (against ${rivals.join(', ')} only)` : claim, finding];
 }
 
-function countClaims(results: Results): [string, Finding | undefined][] {
+function pairwiseClaims(results: Results): Judged[] {
+  /** `claimed` has a count for each rival, in the order of RIVALS. */
+  function pairwise(
+    claimed: number[],
+    of: number,
+    countAgainst: (rival: string) => number | undefined,
+  ) {
+    const counts = rivalsIn(results).map((rival) => ({
+      rival,
+      found: countAgainst(rival),
+      stated: claimed[RIVALS.indexOf(rival)],
+    }));
+    const list = counts.map(({ rival, found, stated }) => `${rival} ${found} (${stated})`);
+    return byChecks(
+      counts.map(({ found, stated }) =>
+        found === undefined ? undefined : byCount(found, stated, of).verdict === 'holds',
+      ),
+      `counts near the paper's, in brackets, or above: ${list.join(', ')}`,
+    );
+  }
   const lower = (problems: string[], statistic: Statistic, claimed: number[]) =>
     pairwise(claimed, problems.length, (rival) =>
-      countOf(lowest(results, problems, ['npso', rival], statistic)),
+      countOf(lowest(results, problems, [rival], statistic)),
     );
-  const leads = (problems: string[], claimed: number) => {
-    const count = countOf(lowest(results, problems));
-    return count === undefined ? undefined : byCount(count, claimed, problems.length);
-  };
   const wins = (rival: string) => whole(results, ALL, ['npso', rival])?.comparison?.tallies[0].win;
-  const twoOfThree = [NON_SEPARABLE, OVERLAPPING].flatMap((problems) =>
-    (['mean', 'deviation'] as const).map((statistic) => {
-      const count = countOf(lowest(results, problems, SEVEN, statistic));
-      return count === undefined ? undefined : count >= 2;
-    }),
-  );
-  const versusSwarms = ['rblso', 'cso'].flatMap((rival) =>
-    lowest(results, named('cec2010', [1, 7, 12, 13]), ['npso', rival]),
-  );
-  return [
+  const claims: Judged[] = [
     [
       "NPSO's mean is the lower on most of CEC'2010",
       lower(SUITES.cec2010, 'mean', [12, 14, 20, 19, 19, 20]),
@@ -103,24 +100,44 @@ function countClaims(results: Results): [string, Finding | undefined][] {
     ],
     ['So is its deviation', lower(SUITES.cec2013, 'deviation', [8, 12, 13, 11, 14, 15])],
     ['It wins most t-tests on both suites', pairwise([16, 21, 31, 28, 30, 34], ALL.length, wins)],
-    ['It is best on 13 of the 15 unimodal functions', leads(UNIMODAL, 13)],
-    ['It is best on 5 of the 20 multimodal functions', leads(MULTIMODAL, 5)],
+  ];
+  return claims.map((claim) => narrowed(results, claim));
+}
+
+function classClaims(results: Results): Judged[] {
+  const rivals = rivalsIn(results);
+  const leads = (problems: string[], claimed: number) => {
+    const count = countOf(lowest(results, problems, rivals));
+    return count === undefined ? undefined : byCount(count, claimed, problems.length);
+  };
+  const twoOfThree = [NON_SEPARABLE, OVERLAPPING].flatMap((problems) =>
+    (['mean', 'deviation'] as const).map((statistic) => {
+      const count = countOf(lowest(results, problems, rivals, statistic));
+      return count === undefined ? undefined : count >= 2;
+    }),
+  );
+  const versusSwarms = ['rblso', 'cso'].flatMap((rival) =>
+    lowest(results, named('cec2010', [1, 7, 12, 13]), [rival]),
+  );
+  return [
+    narrowed(results, ['It is best on 13 of the 15 unimodal functions', leads(UNIMODAL, 13)]),
+    narrowed(results, ['It is best on 5 of the 20 multimodal functions', leads(MULTIMODAL, 5)]),
     [
       "It beats RBLSO and CSO on CEC'2010 f1, f7, f12 and f13",
       byChecks(versusSwarms, 'the lower mean'),
     ],
-    [
+    narrowed(results, [
       "It is strong on CEC'2010 f13, f15 and f19",
-      byChecks(lowest(results, named('cec2010', [13, 15, 19])), 'the lowest mean'),
-    ],
-    [
+      byChecks(lowest(results, named('cec2010', [13, 15, 19]), rivals), 'the lowest mean'),
+    ]),
+    narrowed(results, [
       'It is best on 2 of the 3 non-separable functions, and of the 3 overlapping ones',
       byChecks(twoOfThree, 'by means and by deviations'),
-    ],
+    ]),
   ];
 }
 
-function curveClaims(results: Results): [string, Finding | undefined][] {
+function curveClaims(results: Results): Judged[] {
   const means = (problem: string, algorithms: string[], evaluations: number) =>
     whole(results, [problem], algorithms, evaluations)?.scores[0].map(({ mean }) => mean);
   const swarms = ['npso', 'rblso', 'cso'];
@@ -194,6 +211,7 @@ export const NPSO: Paper = {
       variables,
       algorithms: byName('npso'),
       budget: 5000,
+      timed: true,
       microseconds: variables / 200,
     })),
   ],
@@ -208,12 +226,13 @@ export const NPSO: Paper = {
     }),
 
   claims: (results) => [
-    ...countClaims(results),
+    ...pairwiseClaims(results),
+    ...classClaims(results),
     ...curveClaims(results),
     ['The time of an evaluation is linear in the variables', scaling(results)],
-    [
-      'Overall, NPSO is clearly better than all six rivals',
-      winsOutweigh(whole(results, ALL, SEVEN)),
-    ],
+    narrowed(results, [
+      'Overall, NPSO is clearly better than its rivals',
+      winsOutweigh(whole(results, ALL, ['npso', ...rivalsIn(results)])),
+    ]),
   ],
 };

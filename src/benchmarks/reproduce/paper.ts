@@ -14,6 +14,8 @@ export interface Part {
   readonly algorithms: Readonly<Record<string, AlgorithmChoice>>;
   readonly budget: number;
   readonly checkpoints?: readonly number[];
+  /** Its times are compared. So it has a few runs, made afresh and in turn on this thread. */
+  readonly timed?: boolean;
   /** A typical evaluation with its method's work, on one core of an AMD EPYC. */
   readonly microseconds: number;
 }
@@ -36,6 +38,9 @@ export interface Finding {
   readonly evidence: string;
 }
 
+/** A claim, and its finding unless the runs that it needs are missing. */
+export type Judged = [string, Finding | undefined];
+
 export interface Claim extends Finding {
   readonly number: string;
   readonly claim: string;
@@ -54,8 +59,7 @@ export interface Paper {
   readonly caveat: string;
   parts(protocol: Protocol): Part[];
   tables(results: Results): (Table | undefined)[];
-  /** Each claim, and its finding unless the runs that it needs are missing. */
-  claims(results: Results): [string, Finding | undefined][];
+  claims(results: Results): Judged[];
 }
 
 /** Holds if every check does, and partly if at least half do. Undefined if one could not be made. */

@@ -1,4 +1,6 @@
 // The QL-SAEA paper: five methods on five functions of 10, 20 and 30 variables.
+import { sum } from '../../analysis/samples.js';
+import { summarise } from '../../analysis/summary.js';
 import { LIMITS } from '../../core/limits.js';
 import {
   gridTable,
@@ -13,6 +15,7 @@ import {
   byCount,
   byName,
   type Finding,
+  type Judged,
   type Paper,
   type Results,
   winsOutweigh,
@@ -31,6 +34,21 @@ const ABLATIONS = {
   ),
   'no-subset': { name: 'ql-saea', subsetSize: LIMITS.modelPoints },
 };
+
+/** Each is run at every size. */
+const EXPERIMENTS = [
+  ...FORMS.map((group) => ({
+    group,
+    problems: FUNCTIONS.map((name) => `${group}/${name}`),
+    algorithms: { ...byName(...FIVE, 'auto'), ...(group === 'plain' && ABLATIONS) },
+  })),
+  {
+    group: 'timing',
+    problems: ['plain/ellipsoid'],
+    algorithms: { ...byName('ql-saea'), 'no-subset': ABLATIONS['no-subset'] },
+    timed: true,
+  },
+];
 
 /** The paper's test is unadjusted. */
 const standings = (results: Results, group: string, algorithms: string[]) =>
@@ -57,21 +75,20 @@ function both(a: Finding | undefined, b: Finding | undefined): Finding | undefin
 function subsetPays(results: Results): Finding | undefined {
   const tally = standings(results, 'plain', ['ql-saea', 'no-subset'])?.comparison?.tallies[0];
   const [own, whole] = ['ql-saea', 'no-subset'].map((name) =>
-    results('plain')
-      .filter(({ algorithm }) => algorithm === name)
-      .flatMap(({ seconds }) => seconds)
-      .reduce((sum, time) => sum + time, 0),
+    sum(
+      results('timing')
+        .filter(({ algorithm }) => algorithm === name)
+        .map(({ seconds }) => summarise(seconds).median),
+    ),
   );
-  return (
-    tally &&
-    byChecks(
-      [tally.win > tally.loss, own < whole],
-      `more wins than losses (${tally.win}/${tally.tie}/${tally.loss}); less time (${(own / whole).toFixed(2)} of it)`,
-    )
+  if (!tally || !own || !whole) return undefined;
+  return byChecks(
+    [tally.win > tally.loss, own < whole],
+    `more wins than losses (${tally.win}/${tally.tie}/${tally.loss}); less time (${(own / whole).toFixed(2)} of it)`,
   );
 }
 
-function claims(results: Results): [string, Finding | undefined][] {
+function claims(results: Results): Judged[] {
   const five = standings(results, 'plain', FIVE);
   const single = (problem: string, closeSecond: (i: number) => boolean, what: string) => {
     const i = five?.problems.indexOf(`plain/${problem}`) ?? -1;
@@ -122,12 +139,10 @@ export const QL_SAEA: Paper = {
     "QL-SAEA's sizes, the budget of 11 evaluations a variable and the five functions are reconstructed, so only the paper's orderings can be checked. Tests are rank-sum, unadjusted.",
 
   parts: ({ variables: sizes = SIZES, budget }) =>
-    FORMS.flatMap((group) =>
+    EXPERIMENTS.flatMap((experiment) =>
       sizes.map((variables) => ({
-        group,
-        problems: FUNCTIONS.map((name) => `${group}/${name}`),
+        ...experiment,
         variables,
-        algorithms: { ...byName(...FIVE, 'auto'), ...(group === 'plain' && ABLATIONS) },
         budget: budget ?? 11 * variables,
         microseconds: 20 * variables * variables,
       })),

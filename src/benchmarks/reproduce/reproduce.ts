@@ -42,10 +42,11 @@ export interface Reproduction {
   /** The verdicts, the results, and the settings. */
   readonly tables: readonly Table[];
   /** With the algorithms under the tables' names. */
-  readonly experiments: readonly (Experiment & { readonly group: string })[];
+  readonly experiments: readonly (Experiment & Pick<Part, 'group' | 'timed'>)[];
 }
 
 const PROTOCOL_KEYS = ['runs', 'budget', 'variables', 'problems', 'algorithms'] as const;
+const TIMED_RUNS = 3;
 const suiteOf = (problem: string) => problem.split('/')[0];
 
 function checkNames(option: string, given: readonly string[] | undefined, known: string[]): void {
@@ -97,7 +98,7 @@ function partsOf(paper: Paper, protocol: Protocol): Part[] {
         Object.entries(part.algorithms).filter(([name]) => algorithms?.includes(name) ?? true),
       ),
     }))
-    .filter((part) => pairsOf(part) > 0);
+    .filter((part, i) => pairsOf(part) >= (part.timed ? pairsOf(parts[i]) : 1));
 }
 
 const pairsOf = ({ problems, algorithms }: Part) =>
@@ -174,17 +175,20 @@ export async function reproduceWith(
   const { dataDir, signal, runner, onProgress } = options;
   const paper = PAPERS[name];
   const protocol = protocolOf(name, paper, options);
-  const { runs } = protocol;
+  const runsOf = ({ timed }: Part) => (timed ? TIMED_RUNS : protocol.runs);
   const parts = partsOf(paper, protocol);
   if (parts.length === 0) {
     const problem = 'the paper tries none of them on those problems, which leaves nothing to run.';
     throw invalid('algorithms', protocol.algorithms, problem);
   }
-  const costs = parts.map((part) => (pairsOf(part) * runs * part.budget * part.microseconds) / 1e6);
-  options.onStart?.({ runs: runs * sum(parts.map(pairsOf)), seconds: sum(costs) });
+  const counts = parts.map((part) => pairsOf(part) * runsOf(part));
+  const costs = parts.map((part, i) => (counts[i] * part.budget * part.microseconds) / 1e6);
+  options.onStart?.({ runs: sum(counts), seconds: sum(costs) });
 
-  const experiments: (Experiment & { group: string })[] = [];
-  for (const [i, { group, variables, budget, checkpoints, ...part }] of parts.entries()) {
+  const experiments: Reproduction['experiments'][number][] = [];
+  for (const [i, part] of parts.entries()) {
+    const { group, timed, variables, budget, checkpoints } = part;
+    const runs = runsOf(part);
     const problems = [];
     for (const problem of part.problems)
       problems.push(await loadProblem(problem, { variables, dataDir }));
@@ -195,7 +199,7 @@ export async function reproduceWith(
         budget,
         runs,
         checkpoints,
-        runner,
+        runner: timed ? undefined : runner,
         signal,
       },
       onProgress(progress) {
@@ -213,7 +217,7 @@ export async function reproduceWith(
         problem: variables ? `${entry.problem}-${variables}` : entry.problem,
         algorithm: labels.get(entry.algorithm) ?? entry.algorithm,
       }));
-    experiments.push({ ...experiment, group, results });
+    experiments.push({ ...experiment, group, timed, results });
     if (!experiment.complete) break;
   }
   const { claims, tables } = assess(name, experiments);
