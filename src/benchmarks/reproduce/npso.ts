@@ -197,14 +197,16 @@ export const NPSO: Paper = {
     "NPSO and RBLSO are partly reconstructed, and gpbo and joa are stand-ins. Tests are Welch's, unadjusted. The paper's budget is 3,000,000: at any other, the verdicts are not on its protocol.",
 
   parts: ({ budget = FULL }) => [
-    {
+    ...[
+      { problems: SUITES.cec2010, microseconds: 7 },
+      { problems: SUITES.cec2013, microseconds: 21 },
+    ].map((suite) => ({
+      ...suite,
       group: 'all',
-      problems: ALL,
       algorithms: byName(...SEVEN, 'auto'),
       budget,
       checkpoints: [EARLY, MIDDLE].filter((checkpoint) => checkpoint < budget),
-      microseconds: 9,
-    },
+    })),
     ...SIZES.map((variables) => ({
       group: 'scaling',
       problems: ['shifted/rosenbrock'],
