@@ -176,6 +176,24 @@ describe.skipIf(!programFor('pages', 'chromium'))('in a browser', () => {
     expect(faults()).toEqual([]);
   });
 
+  test.each([
+    ['decades', (step) => 2e12 / step ** 1.5, ['1e7', '1e11']],
+    ['a narrow range', (step) => 40 + 100 / step, ['39', '53']],
+  ])('a convergence axis fits %s, whatever the first value', async (_, errorAt, ends) => {
+    const problems = [await loadProblem('bbob/f1')];
+    const experiment = await runExperiment({ problems, algorithms: ['random'], budget: 1000 });
+    const curves = [experiment.steps.map((step) => (step === 1 ? 1e20 : errorAt(step)))];
+    const results = [{ ...experiment.results[0], curves, optimum: 0 }];
+    const { page, faults } = await open(report({ ...experiment, results }));
+    const plot = page.locator('.plot').last();
+    await plot.scrollIntoViewIfNeeded();
+    const ticks = plot.locator('text[text-anchor=end]');
+    await ticks.first().waitFor();
+    const labels = await ticks.allTextContents();
+    expect([labels[0], labels.at(-1)]).toEqual(ends);
+    expect(faults()).toEqual([]);
+  });
+
   test('the live page follows a run to its end, for this machine alone', async () => {
     const { start, write } = project({
       'study.toml':

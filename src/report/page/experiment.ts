@@ -8,11 +8,28 @@ import { h, section, shown, table } from './dom.js';
 const FLOOR = 1e-30;
 /** An error of zero is drawn here, or at the least other one. */
 const ZERO = 1e-16;
+/** Values from before this share of the budget would flatten the rest, and may leave the plot at the top. */
+const OPENING = 0.01;
 
 function cellOf(cell: Cell): HTMLElement | string {
   if (typeof cell !== 'object' || cell === null)
     return typeof cell === 'string' && cell.length > 40 ? h('div.prose', cell) : shown(cell, 4);
   return h(cell.bold ? 'b' : 'span', cell.text);
+}
+
+/** A logarithmic axis of the whole decades that the bands span, or a linear one if they span less than one. */
+function fittedAxis(measure: string, bands: readonly Band[], held: (value: number) => number) {
+  const rows = bands.flatMap((band) => band.rows.filter((row) => row.every(Number.isFinite)));
+  const budget = Math.max(...rows.map(([step]) => step));
+  const late = rows.filter(([step]) => step >= OPENING * budget);
+  const low = Math.min(...late.map((row) => held(row[1])));
+  const high = Math.max(...late.map((row) => held(row[3])));
+  if (!(high > low)) return axis(measure, true);
+  // Two digits of a value 5% higher are never below the value itself.
+  if (high < 10 * low) return axis(measure, false, { max: Number((1.05 * high).toPrecision(2)) });
+  const decade = (round: (power: number) => number, value: number) =>
+    Number(`1e${round(Math.log10(value))}`);
+  return axis(measure, true, { min: decade(Math.floor, low), max: decade(Math.ceil, high) });
 }
 
 function bandsOption(
@@ -67,7 +84,7 @@ function bandsOption(
   return {
     ...legend(bands.map(({ name }) => name)),
     xAxis: axis('evaluations', linear),
-    yAxis: axis(measure, log) as object,
+    yAxis: (log ? fittedAxis(measure, bands, held) : axis(measure)) as object,
     series: series.flat(),
   };
 }
