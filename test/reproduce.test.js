@@ -94,6 +94,16 @@ test('a claim about all rivals is judged against those that ran, and names them'
     expect(judge(...names).filter(({ verdict }) => verdict !== 'not tested')).toEqual([]);
 });
 
+test('an interrupted timing compares only the sizes that both methods finished', () => {
+  const pair = ['ql-saea', 'no-subset'];
+  const experiments = [
+    ...staged('plain', ['a-10', 'a-20'], pair, () => 1),
+    ...staged('timing', ['a-10'], pair, () => 1),
+    ...staged('timing', ['a-20'], ['ql-saea'], () => 1),
+  ];
+  expect(assess('ql-saea', experiments).claims[8].evidence).toMatch(/less time \(1\.00 of it/);
+});
+
 test('runs whose times are compared never come from the store', async () => {
   const store = temporaryFolder();
   async function attempt(algorithms) {

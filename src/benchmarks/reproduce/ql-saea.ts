@@ -73,11 +73,13 @@ function both(a: Finding | undefined, b: Finding | undefined): Finding | undefin
 }
 
 function subsetPays(results: Results): Finding | undefined {
-  const tally = standings(results, 'plain', ['ql-saea', 'no-subset'])?.comparison?.tallies[0];
-  const [own, whole] = ['ql-saea', 'no-subset'].map((name) =>
+  const pair = ['ql-saea', 'no-subset'];
+  const tally = standings(results, 'plain', pair)?.comparison?.tallies[0];
+  const timedBoth = standings(results, 'timing', pair)?.problems ?? [];
+  const [own, whole] = pair.map((name) =>
     sum(
       results('timing')
-        .filter(({ algorithm }) => algorithm === name)
+        .filter(({ algorithm, problem }) => algorithm === name && timedBoth.includes(problem))
         .map(({ seconds }) => summarise(seconds).median),
     ),
   );
