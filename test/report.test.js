@@ -179,18 +179,25 @@ describe.skipIf(!programFor('pages', 'chromium'))('in a browser', () => {
   test.each([
     ['decades', (step) => 2e12 / step ** 1.5, ['1e7', '1e11']],
     ['a narrow range', (step) => 40 + 100 / step, ['39', '53']],
-  ])('a convergence axis fits %s, whatever the first value', async (_, errorAt, ends) => {
+    ['the curves left showing', (step) => 2e12 / step ** 1.5, ['1e7', '1e11'], 1e-9],
+  ])('a convergence axis fits %s, whatever the first value', async (_, errorAt, ends, hidden) => {
     const problems = [await loadProblem('bbob/f1')];
     const experiment = await runExperiment({ problems, algorithms: ['random'], budget: 1000 });
-    const curves = [experiment.steps.map((step) => (step === 1 ? 1e20 : errorAt(step)))];
-    const results = [{ ...experiment.results[0], curves, optimum: 0 }];
+    const entry = (algorithm, at) => ({
+      ...experiment.results[0],
+      algorithm,
+      optimum: 0,
+      curves: [experiment.steps.map((step) => (step === 1 ? 1e20 : at(step)))],
+    });
+    const results = [entry('kept', errorAt), ...(hidden ? [entry('hidden', () => hidden)] : [])];
     const { page, faults } = await open(report({ ...experiment, results }));
     const plot = page.locator('.plot').last();
     await plot.scrollIntoViewIfNeeded();
-    const ticks = plot.locator('text[text-anchor=end]');
-    await ticks.first().waitFor();
-    const labels = await ticks.allTextContents();
-    expect([labels[0], labels.at(-1)]).toEqual(ends);
+    if (hidden) await plot.getByText('hidden').click({ force: true });
+    const labels = () => plot.locator('text[text-anchor=end]').allTextContents();
+    await expect
+      .poll(() => labels().then((all) => [all[0], all.at(-1)]), { timeout: 10_000 })
+      .toEqual(ends);
     expect(faults()).toEqual([]);
   });
 

@@ -29,7 +29,11 @@ function fittedAxis(measure: string, bands: readonly Band[], held: (value: numbe
   if (high < 10 * low) return axis(measure, false, { max: Number((1.05 * high).toPrecision(2)) });
   const decade = (round: (power: number) => number, value: number) =>
     Number(`1e${round(Math.log10(value))}`);
-  return axis(measure, true, { min: decade(Math.floor, low), max: decade(Math.ceil, high) });
+  // As functions, these follow the bands that the legend leaves showing.
+  return axis(measure, true, {
+    min: ({ min }: { min: number }) => decade(Math.floor, min),
+    max: ({ max }: { max: number }) => decade(Math.ceil, Math.min(max, high)),
+  });
 }
 
 function bandsOption(
